@@ -1,0 +1,1 @@
+"""Vector and prefix to next-token scores."""

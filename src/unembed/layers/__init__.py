@@ -1,0 +1,1 @@
+"""Network parts that encoders, generators and decoders share."""

@@ -1,0 +1,1 @@
+"""Texts in, named scores out. Knows no model."""

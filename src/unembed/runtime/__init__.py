@@ -1,0 +1,1 @@
+"""Device and precision, the training loop, the model folder."""

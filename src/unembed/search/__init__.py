@@ -1,0 +1,1 @@
+"""Sampling, beam search and constraints over any decoder."""

@@ -1,0 +1,1 @@
+"""The sentence model: fit, generate, save, load."""

@@ -1,0 +1,1 @@
+"""Corpora, sentence splitting, tokenisers."""

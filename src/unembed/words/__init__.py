@@ -1,0 +1,1 @@
+"""The word coiner: fit, generate, save, load."""
