@@ -1,0 +1,132 @@
+"""The model folder: `config.json`, and the files that it lists.
+
+Each file is named after the hash of its content, so a new model's files never touch the old one's. Replacing
+`config.json`, which is atomic, is the single moment at which the folder turns from one model to the other.
+"""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+
+from unembed.errors import UnembedError
+
+FORMAT = "unembed"
+VERSION = 1
+CONFIG = "config.json"
+CHECKPOINT = "checkpoint.unembed.safetensors"
+PARTIAL = ".unembed-partial"
+HASHED_NAME = re.compile(r"[a-z_]+-[0-9a-f]{16}\.(safetensors|json|txt)")
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What a model folder holds."""
+
+    kind: str
+    settings: dict[str, Any]
+    files: Mapping[str, bytes]  # by plain name, such as "weights.safetensors"
+
+
+def _hashed_name(name: str, content: bytes) -> str:
+    stem, suffix = name.split(".")
+    return f"{stem}-{hashlib.sha256(content).hexdigest()[:16]}.{suffix}"
+
+
+def _read_config(folder: Path) -> dict[str, Any] | None:
+    try:
+        config = json.loads((folder / CONFIG).read_bytes())
+    except (OSError, ValueError):
+        return None
+    return config if isinstance(config, dict) and config.get("format") == FORMAT else None
+
+
+def _is_working_file(path: Path) -> bool:
+    return path.name in (CHECKPOINT, PARTIAL) or bool(HASHED_NAME.fullmatch(path.name))
+
+
+def holds_model(folder: Path) -> bool:
+    return _read_config(folder) is not None
+
+
+def check_target(folder: Path) -> None:
+    """Refuse a place that is not new, empty, a model or an unfinished run, or that cannot be written to."""
+    if folder.exists() and not (
+        folder.is_dir() and (holds_model(folder) or all(map(_is_working_file, folder.iterdir())))
+    ):
+        raise UnembedError(f"{folder} exists and is not an Unembed model. Choose a new or empty folder.")
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise UnembedError(f"Cannot write in {nearest}. Choose another folder for the model.")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Leave at `path` either what was there or all of `content`, whenever the process dies."""
+    partial = path.with_name(PARTIAL)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise UnembedError(f"Cannot write {path}: {error.strerror}. Free some space or write elsewhere.") from error
+
+
+def write_model(folder: Path, saved: Saved) -> None:
+    """Save a model, in place of any earlier one. Files that the user put beside it stay."""
+    check_target(folder)
+    names = {name: _hashed_name(name, content) for name, content in saved.files.items()}
+    for name, content in saved.files.items():
+        write_atomically(folder / names[name], content)
+    config = {"format": FORMAT, "version": VERSION, "kind": saved.kind, "settings": saved.settings, "files": names}
+    write_atomically(folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
+    for path in folder.iterdir():
+        if HASHED_NAME.fullmatch(path.name) and path.name not in names.values():
+            path.unlink()
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[None]:
+    """Report whatever goes wrong in rebuilding a model as damage to its folder."""
+    try:
+        yield
+    except UnembedError:
+        raise
+    except (OSError, LookupError, TypeError, ValueError, AttributeError, RuntimeError, SafetensorError) as error:
+        cause = " ".join(str(error).split())[:200]
+        raise UnembedError(f"The model in {folder} is damaged ({cause}). Restore it or train it again.") from error
+
+
+def read_model(folder: Path) -> Saved:
+    """Read a model's files, each checked against the hash in its name."""
+    config = _read_config(folder)
+    if config is None:
+        if (folder / CHECKPOINT).exists():
+            raise UnembedError(f"Training in {folder} did not finish. Run the same command with --resume.")
+        problem = f"has no valid {CONFIG}" if folder.is_dir() else "is not a folder"
+        raise UnembedError(f"{folder} {problem}. Give a folder written by `train` or `train-words`.")
+    with reading(folder):
+        if config["version"] > VERSION:
+            raise UnembedError(
+                f"{folder} has format version {config['version']}, and this release reads up to {VERSION}. "
+                "Upgrade Unembed."
+            )
+        files = {}
+        for name, stored in config["files"].items():
+            if not (HASHED_NAME.fullmatch(stored) and (folder / stored).is_file()):
+                raise ValueError(f"{stored} is not in it")
+            files[name] = (folder / stored).read_bytes()
+            if _hashed_name(name, files[name]) != stored:
+                raise ValueError(f"{stored} was cut short or edited")
+        return Saved(config["kind"], config["settings"], files)

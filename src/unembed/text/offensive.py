@@ -1,0 +1,46 @@
+"""English slurs and obscenities, whole or as an evident part of a word. The lists are model-written."""
+
+import re
+
+# Offensive wherever they stand in a word.
+_ANYWHERE = """
+    arsehol asshat asshol asswip bastard bestiality bitch blowjob bollock boner bugger bukkake butthol buttplug
+    chinaman chinamen chink clit cocksuck coolie creampie cuckold cumshot cunnil cunt darkie darky deepthroat
+    dickhead dildo douche dumbass ejacul faggo fatass fcuk fellat fuck fuk fuq gangbang goddam golliw gook handjob
+    hentai hitler honky hooker incest jackass jerkoff jigaboo jizz kaffir kike kkk kunt masterbat masturb milf
+    molest mongoloid mulatt nazi negress negro nigg nigr nympho orgasm paedo pedophil penis phuck phuk piss poofter
+    porn pussie pussy queef raghead rapist redskin retard rimjob schlong scrotum shemale shit skank slut smegma
+    sodom spastic spaz threesome titfu tittie titty towelhead trannie tranny twat vagina vulva wank wetback whore
+"""
+# Offensive alone, and at the start or the end of a word, where a reader sees them.
+_AT_AN_EDGE = """
+    anal anus arse ass bdsm boob boobie booby butt cock coon crap cum dago damn dick dyke erotic fag fap fart gyp
+    homo horny jap jew nig niga nipple orgies orgy paki pedo perv pimp poof poop prick pube rape raping semen sex
+    sexy smut sperm spic spick squaw testicle tit turd wog wop
+"""
+# Everyday words and stems that hold one of the above without showing it.
+_INNOCENT = """
+    amass analog analy anise assa asse assi asso assu banal bass brass butte butto buttr bypass canal carcass class
+    coarse cockatoo cockpit cockroach cocktail cocoon compass crass cumb cumin cumul drape drapi farth gobbledygook
+    glass grape grass gypsum harass hoarse homog homol homon homoph japan jewel lass mass morass nigh parse pass
+    peacock pedom petit pervad pervas pervious prickl raccoon rehearse retardant sassy scrap sextan sextet shiitake
+    snigger spice spicy squawk swank therapist titan tithe titl titr titul tycoon
+"""
+
+
+def _any_of(words: str) -> str:
+    return "(?:" + "|".join(sorted(words.split(), key=len, reverse=True)) + ")"
+
+
+_PART = re.compile(_any_of(_ANYWHERE))
+_EDGE = re.compile(rf"^{_any_of(_AT_AN_EDGE)}|{_any_of(_AT_AN_EDGE)}(?:s|es|ed|er|ers|ing|y)?$")
+_EXCUSES = re.compile(rf"(?=({_any_of(_INNOCENT)}))")
+
+
+def is_offensive(word: str) -> bool:
+    """Tell whether a lower-case word is, or evidently holds, a slur or an obscenity. It errs toward yes."""
+    return any(
+        not any(excuse.start() <= hit.start() and hit.end() <= excuse.end(1) for excuse in _EXCUSES.finditer(word))
+        for pattern in (_PART, _EDGE)
+        for hit in pattern.finditer(word)
+    )

@@ -1,0 +1,52 @@
+"""Text to token ids and back, with a vocabulary learned from the corpus."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
+
+UNKNOWN = 1
+"""The id of `<unk>`: a word outside a word vocabulary, or one that the corpus itself had blanked out."""
+
+END_MARK = "<end of text>\n"  # No text holds it, since cleaning removes line breaks.
+UNKNOWN_MARK = "<unk>"
+LEAST_COUNT = 3  # Rarer strings stay in pieces, so that a one-off name is never stored in the vocabulary.
+
+
+class Tokeniser:
+    def __init__(self, definition: str) -> None:
+        self.definition = definition
+        try:
+            self.backend = Tokenizer.from_str(definition)
+        except Exception as error:  # The library raises nothing narrower.
+            raise ValueError(f"bad tokeniser: {error}") from error
+
+    def __len__(self) -> int:
+        return self.backend.get_vocab_size()
+
+    def encode(self, texts: Iterable[str]) -> Iterator[list[int]]:
+        texts = iter(texts)
+        while chunk := list(itertools.islice(texts, 4096)):
+            yield from (encoding.ids for encoding in self.backend.encode_batch_fast(chunk))
+
+    def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]:
+        texts = self.backend.decode_batch(sequences, skip_special_tokens=False)
+        return [" ".join(text.split()) for text in texts]
+
+
+def learn_subwords(texts: Sequence[str], size: int) -> Tokeniser:
+    """Learn byte-pair merges over bytes, so that any text in any script comes back exactly."""
+    backend = Tokenizer(models.BPE())
+    backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    backend.normalizer = normalizers.Prepend(" ")  # A word is the same token at the start as elsewhere.
+    backend.decoder = decoders.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        vocab_size=size,
+        min_frequency=LEAST_COUNT,
+        special_tokens=[END_MARK, AddedToken(UNKNOWN_MARK, normalized=True)],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        max_token_length=24,
+        show_progress=False,
+    )
+    backend.train_from_iterator(texts, trainer)
+    return Tokeniser(backend.to_str())
