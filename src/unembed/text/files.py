@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import sys
 import zipfile
 import zlib
@@ -15,12 +16,8 @@ from unembed.errors import UnembedError
 MAX_FILE_BYTES = 500_000_000
 MAX_LINE_BYTES = 1_000_000
 
-# Code pages that people save text in. Among all that Python knows, rare ones win on short Western texts.
-_ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp852", "cp866", "koi8_r"),
-    *("cp874", "cp932", "cp949", "euc_jp", "gb18030", "big5"),
-]
+_UNICODE = ("ascii", "utf_8", "utf_16", "utf_32")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1251")  # With each further code page, more Western texts are misread.
 
 
 def name_of(path: str | Path) -> str:
@@ -129,12 +126,15 @@ def long_line(path: str | Path, number: int) -> UnembedError:
     )
 
 
-def decode(data: bytes, path: str | Path) -> str:
-    """Bytes in any common encoding as text."""
+def decode(data: bytes, path: str | Path, *more_encodings: str) -> str:
+    """Text from bytes in a Unicode encoding or in the Western or Cyrillic code page of Windows."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None or "\0" in str(match):
+    # Without a threshold, UTF-8 stays among the matches however odd its text looks.
+    encodings = [*_ENCODINGS, *more_encodings]
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: match.encoding not in _UNICODE, default=None)
+    if match is None or (match.encoding not in _UNICODE and match.chaos >= 0.2) or "\0" in str(match):
         raise UnembedError(f"{name_of(path)} is not text in a known encoding: save it as UTF-8 text.")
     return str(match)
 

@@ -19,6 +19,7 @@ _HAN_OR_KANA = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _BREAK_WITHOUT_SPACE = re.compile(rf"(?<={_HAN_OR_KANA})\n(?={_HAN_OR_KANA})")
 _OPENING_QUOTE = re.compile(r"[“‘«「](?=\w)|(?<![^\s(-])[\"'](?=\w)")
 _LONGEST_QUOTATION = 200
+_WINDOW = 5000
 _NUMBERED_HEADING = re.compile(r"(?i:chapter|book|part|volume|stave) (?:\d+|[IVXLC]+)(?:$|[.:—-]| [A-Z]\w)")
 
 
@@ -73,14 +74,25 @@ def is_heading(paragraph: str) -> bool:
 
 def sentences(paragraph: str) -> Iterator[str]:
     """A paragraph's sentences. Only a long quotation is split, so that most marks stay paired."""
+    for sentence in _split(paragraph, paragraph):
+        if len(sentence) > _LONGEST_QUOTATION:
+            yield from _split(sentence, _OPENING_QUOTE.sub(" ", sentence))
+        else:
+            yield sentence
+
+
+def _split(text: str, guide: str) -> Iterator[str]:
+    """Cut a text where sentences end in `guide`, which is as long. Windows keep sentencex's time linear."""
     from sentencex import segment
 
-    for sentence in filter(None, map(str.strip, segment("en", paragraph))):
-        if len(sentence) <= _LONGEST_QUOTATION:
-            yield sentence
-            continue
-        unquoted, start = _OPENING_QUOTE.sub(" ", sentence), 0
-        for part in filter(None, map(str.strip, segment("en", unquoted))):
-            end = unquoted.index(part, start) + len(part)
-            yield sentence[start:end].strip()
-            start = end
+    start = scanned = 0
+    while scanned < len(text):
+        stop = scanned + _WINDOW
+        parts = list(filter(None, map(str.strip, segment("en", guide[scanned:stop]))))
+        for part in parts[:-1]:
+            scanned = guide.index(part, scanned) + len(part)
+            yield text[start:scanned].strip()
+            start = scanned
+        if stop >= len(text) or len(parts) < 2:
+            scanned = stop
+    yield text[start:].strip()

@@ -19,7 +19,7 @@ JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 
 
 def read_delimited(text: str, suffix: str, name: str, wanted: list[str]) -> Table | None:
-    """A table with commas, semicolons, tabs or bars. None for text that neither is named nor looks like one."""
+    """A table with commas, semicolons, tabs or bars. None where neither suffix nor content shows one."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
     head = text[:MAX_LINE_BYTES]
     delimiters = "\t,;|" if suffix in {".tsv", ".tab"} else ",\t;|"
@@ -32,7 +32,7 @@ def read_delimited(text: str, suffix: str, name: str, wanted: list[str]) -> Tabl
         delimiter = delimiter if named else "\t"
     elif not named and regularity < 0.6:
         delimiter = delimiters[0]
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=False)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
     rows: list[list[str]] = []
     try:
         rows.extend(reader)

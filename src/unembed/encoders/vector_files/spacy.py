@@ -32,7 +32,7 @@ def find_vocabulary(path: str | Path) -> Path | None:
 
 
 def read(folder: Path) -> Iterator[Block]:
-    """Words in the order of their keys, commonest first; rows can be shuffled, and shared by several words."""
+    """Words in the order of their keys, which is by frequency. Rows are shuffled, and words may share one."""
     import msgpack
 
     try:
@@ -60,7 +60,8 @@ def _by_hash(strings: list[bytes]) -> dict[int, bytes]:
     by_length = defaultdict(list)
     for string in filter(None, strings):
         by_length[len(string)].append(string)
-    factor, found = np.uint64(0xC6A4A7935BD1E995), {}
+    factor = np.uint64(0xC6A4A7935BD1E995)
+    found: dict[int, bytes] = {}
     for length, group in by_length.items():
         blocks = np.array(group, f"S{length // 8 * 8 + 8}").view("<u8").reshape(len(group), -1)
         codes = np.full(len(group), length, np.uint64) * factor ^ np.uint64(1)
