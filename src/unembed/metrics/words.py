@@ -13,6 +13,7 @@ from unembed.errors import UnembedError
 from unembed.metrics.pretrained import load_encoder
 from unembed.metrics.variety import Variety
 from unembed.metrics.wordlikeness import english_wordlikeness
+from unembed.text.characters import fold
 from unembed.text.lexicon import english
 
 JUDGE = "sentence-transformers/all-mpnet-base-v2"
@@ -59,7 +60,7 @@ def evaluate_words(coined: Mapping[str, Sequence[str]], *, judge: str | Encoder 
     """
     if any(isinstance(words, str) for words in coined.values()):
         raise UnembedError("A prompt maps to a single string; give each prompt a list of words.")
-    coined = {prompt: [word.strip().lower() for word in words] for prompt, words in coined.items() if words}
+    coined = {prompt: [fold(word.strip()) for word in words] for prompt, words in coined.items() if words}
     if not coined:
         raise UnembedError("There are no words to evaluate; give at least one prompt with a word.")
     ranks = prompt_ranks(coined, load_encoder(judge) if isinstance(judge, str) else judge)
