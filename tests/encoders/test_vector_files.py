@@ -165,11 +165,12 @@ def test_spacy_by_folder_and_by_name(tmp_path, monkeypatch):
         (b"0 3\n", "no word vectors"),
         (text() + b"a" * 3_000_000, "Line 7 .* over 1 MB"),
         (text().decode().encode("utf-16"), "UTF-16"),
+        (text(end="\r"), "carriage returns"),
         (b"", "does not start with words"),
         (b"Some plain prose.\nMore of it.\n", "does not start with words"),
         (random.Random(0).randbytes(5000), "does not start with words"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_refusals(read, content, message):
     with pytest.raises(UnembedError, match=message):

@@ -63,6 +63,7 @@ def test_text_comes_back_intact(save, text, encoding):
 
 def test_cleaning():
     assert clean("\ufeff<s>  a\t<unk>\xa0cafe\u0301 . </s> \x1a") == "a <unk> café ."
+    assert clean("\x1b[32mgreen\x1b[0m") == "green"
     assert clean("<s>struck</s> out") == "<s>struck</s> out"
 
 
@@ -105,6 +106,11 @@ def test_a_long_speech_is_split(save):
 )
 def test_lines_stay_lines(save, lines):
     assert read_corpus(save("\n".join(lines))).sentences == lines
+
+
+def test_tokenised_lines_of_one_length_stay_lines(save):
+    lines = [f"yes . room {n} is free ." for n in range(10, 30)]
+    assert read_corpus(save("".join(f"<s> {line} </s>\n" for line in lines))).sentences == lines
 
 
 def test_gutenberg_wrapping_is_dropped(save):

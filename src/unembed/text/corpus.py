@@ -18,8 +18,8 @@ Source = str | Path | Iterable[Path] | Iterable[str]
 
 _FOLDER_SUFFIXES = {"", ".txt", ".text", ".md", ".parquet", ".xlsx", ".gz", ".zip"}
 _FOLDER_SUFFIXES |= table_files.DELIMITED_SUFFIXES | table_files.JSON_SUFFIXES
-# Control codes other than white space, byte-order marks, and halves of surrogate pairs.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
+# Terminal colours, control codes other than white space, byte-order marks, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Corpus:
     def summary(self) -> str:
         """One line that says what was read and what was left out."""
         line = f"Read {len(self.sentences):,} sentence{'s' * (len(self.sentences) != 1)}"
-        if self.labels is not None:
+        if self.labels:
             count = len(set(self.labels))
             line += f" with {count:,} label{'s' * (count != 1)}"
         reasons = ", ".join(f"{count:,} ({reason})" for reason, count in self.left_out.items())

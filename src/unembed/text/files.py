@@ -134,8 +134,10 @@ def decode(data: bytes, path: str | Path, *more_encodings: str) -> str:
     encodings = [*_ENCODINGS, *more_encodings]
     matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
     match = min(matches, key=lambda match: match.encoding not in _UNICODE, default=None)
-    if match is None or (match.encoding not in _UNICODE and match.chaos >= 0.2) or "\0" in str(match):
+    if match is None or (match.encoding not in _UNICODE and match.chaos >= 0.2):
         raise UnembedError(f"{name_of(path)} is not text in a known encoding: save it as UTF-8 text.")
+    if "\0" in str(match):
+        raise UnembedError(f"{name_of(path)} is not text, as it holds NUL bytes: save it as UTF-8 text.")
     return str(match)
 
 

@@ -13,8 +13,8 @@ _GUTENBERG_NOTE = re.compile(
 )
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _STOP = r"[.!?…。！？।؟][\"'”’»」』)]{0,3}"
-_FINAL_STOP = re.compile(rf"{_STOP}$")
-_INNER_STOP = re.compile(rf"{_STOP}\s+\S|[。！？]\w")
+_FINAL_STOP = re.compile(rf"(?:{_STOP}[ \"']*|</s>)$")
+_INNER_STOP = re.compile(rf"{_STOP}\s+[\"'“‘«(]?\w|[。！？]\w")
 _HAN_OR_KANA = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _BREAK_WITHOUT_SPACE = re.compile(rf"(?<={_HAN_OR_KANA})\n(?={_HAN_OR_KANA})")
 _OPENING_QUOTE = re.compile(r"[“‘«「](?=\w)|(?<![^\s(-])[\"'](?=\w)")
@@ -50,7 +50,7 @@ def paragraphs(text: str) -> list[str] | None:
 
 
 def _ends_sentence(line: str) -> bool:
-    return bool(_FINAL_STOP.search(line[-4:]))
+    return bool(_FINAL_STOP.search(line[-6:]))
 
 
 def _is_wrapped(lines: list[str]) -> bool:

@@ -23,6 +23,8 @@ def read(stream: IO[bytes], name: str) -> Iterator[Block]:
     head = peek(stream, MAX_LINE_BYTES)
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise UnembedError(f"{name} is in UTF-16: save it as UTF-8.")
+    if b"\r" in head.rstrip() and b"\n" not in head:
+        raise UnembedError(f"{name} ends its lines with carriage returns alone: save it with line feeds.")
     start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
     header = _HEADER.match(head, start)
     start = header.end() if header else start
