@@ -1,1 +1,34 @@
-"""The command line."""
+"""The command line: it parses, calls the library and shows the result."""
+
+import io
+import sys
+
+from typer import Typer
+
+from unembed.cli import evaluate, sentences
+from unembed.errors import UnembedError
+
+app = Typer(
+    help="Turn embedding vectors back into language.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    sentences.train,
+    sentences.sample,
+    sentences.encode,
+    sentences.decode,
+    evaluate.evaluate,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        app()
+    except UnembedError as error:
+        print(f"unembed: {error}", file=sys.stderr)
+        sys.exit(1)

@@ -8,11 +8,11 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from safetensors import SafetensorError
 
@@ -24,6 +24,9 @@ CONFIG = "config.json"
 CHECKPOINT = "checkpoint.unembed.safetensors"
 PARTIAL = ".unembed-partial"
 HASHED_NAME = re.compile(r"[a-z_]+-[0-9a-f]{16}\.(safetensors|json|txt)")
+TRAINERS = {"sentences": "train", "words": "train-words"}  # each kind of model, and the command that makes it
+
+Model = TypeVar("Model")
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ def _read_config(folder: Path) -> dict[str, Any] | None:
 
 
 def _is_working_file(path: Path) -> bool:
-    return path.name in (CHECKPOINT, PARTIAL) or bool(HASHED_NAME.fullmatch(path.name))
+    return path.name == CHECKPOINT or path.suffix == PARTIAL or bool(HASHED_NAME.fullmatch(path.name))
 
 
 def holds_model(folder: Path) -> bool:
@@ -69,7 +72,7 @@ def check_target(folder: Path) -> None:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Leave at `path` either what was there or all of `content`, whenever the process dies."""
-    partial = path.with_name(PARTIAL)
+    partial = path.with_name(path.name + PARTIAL)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("wb") as file:
@@ -92,7 +95,7 @@ def write_model(folder: Path, saved: Saved) -> None:
     config = {"format": FORMAT, "version": VERSION, "kind": saved.kind, "settings": saved.settings, "files": names}
     write_atomically(folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
     for path in folder.iterdir():
-        if HASHED_NAME.fullmatch(path.name) and path.name not in names.values():
+        if _is_working_file(path) and path.name not in (CHECKPOINT, *names.values()):
             path.unlink()
 
 
@@ -108,25 +111,36 @@ def reading(folder: Path) -> Iterator[None]:
         raise UnembedError(f"The model in {folder} is damaged ({cause}). Restore it or train it again.") from error
 
 
-def read_model(folder: Path) -> Saved:
-    """Read a model's files, each checked against the hash in its name."""
-    config = _read_config(folder)
-    if config is None:
-        if (folder / CHECKPOINT).exists():
-            raise UnembedError(f"Training in {folder} did not finish. Run the same command with --resume.")
-        problem = f"has no valid {CONFIG}" if folder.is_dir() else "is not a folder"
-        raise UnembedError(f"{folder} {problem}. Give a folder written by `train` or `train-words`.")
+def _require_config(folder: Path) -> dict[str, Any]:
+    if config := _read_config(folder):
+        return config
+    if (folder / CHECKPOINT).exists():
+        raise UnembedError(f"Training in {folder} did not finish. Run the same command with --resume.")
+    problem = f"has no valid {CONFIG}" if folder.is_dir() else "is not a folder"
+    raise UnembedError(f"{folder} {problem}. Give a folder written by `train` or `train-words`.")
+
+
+def read_kind(folder: Path) -> str | None:
+    return _require_config(folder).get("kind")
+
+
+def read_model(folder: Path, kind: str, restore: Callable[[Saved], Model]) -> Model:
+    """Rebuild a model of the given kind from its files, each checked against the hash in its name."""
+    config = _require_config(folder)
     with reading(folder):
         if config["version"] > VERSION:
             raise UnembedError(
                 f"{folder} has format version {config['version']}, and this release reads up to {VERSION}. "
                 "Upgrade Unembed."
             )
+        if config["kind"] != kind:
+            raise UnembedError(f"{folder} is not a model of {kind}. Give a folder written by `{TRAINERS[kind]}`.")
         files = {}
         for name, stored in config["files"].items():
-            if not (HASHED_NAME.fullmatch(stored) and (folder / stored).is_file()):
+            path = folder / stored
+            if not (HASHED_NAME.fullmatch(stored) and path.is_file()):
                 raise ValueError(f"{stored} is not in it")
-            files[name] = (folder / stored).read_bytes()
+            files[name] = path.read_bytes()
             if _hashed_name(name, files[name]) != stored:
                 raise ValueError(f"{stored} was cut short or edited")
-        return Saved(config["kind"], config["settings"], files)
+        return restore(Saved(kind, config["settings"], files))

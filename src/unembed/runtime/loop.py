@@ -12,7 +12,7 @@ from torch import Tensor
 from unembed.errors import UnembedError, check_range
 from unembed.runtime.checkpoint import Checkpoint, Standing
 from unembed.runtime.device import find_device, seeded
-from unembed.runtime.folder import check_target
+from unembed.runtime.folder import Saved, check_target, write_model
 from unembed.runtime.progress import Reporter, clock
 from unembed.runtime.tasks import Task
 from unembed.runtime.weights import prefixed, under
@@ -35,7 +35,7 @@ class RunOptions:
     seed: int = 0
     device: str | None = None
     progress: bool = False
-    started: float = field(default_factory=time.monotonic)
+    started: float = field(default_factory=time.monotonic)  # when the budget began
 
 
 class Run:
@@ -69,6 +69,13 @@ class Run:
         task.module.load_state_dict(stage.best)
         task.module.eval()
         return stage.standing
+
+    def finish(self, saved: Saved) -> None:
+        """Write the model, if there is a folder for it, and only then drop the checkpoint."""
+        if self.options.output:
+            write_model(self.options.output, saved)
+            self.checkpoint.remove()
+            self.reporter.say(f"Saved the model in {self.options.output}.")
 
 
 class _Stage:

@@ -11,7 +11,8 @@ Network = TypeVar("Network", bound=nn.Module)
 
 
 def pack(tensors: Mapping[str, Tensor], metadata: dict[str, str] | None = None) -> bytes:
-    return safetensors.torch.save({k: v.detach().cpu().contiguous() for k, v in tensors.items()}, metadata)
+    # Copies, because safetensors refuses tensors that share memory, as tied embeddings do.
+    return safetensors.torch.save({k: v.detach().cpu().contiguous().clone() for k, v in tensors.items()}, metadata)
 
 
 def pack_network(network: nn.Module) -> bytes:

@@ -1,7 +1,7 @@
 """Words to letter ids and back, in any alphabet."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from unembed.errors import UnembedError
 
@@ -22,10 +22,6 @@ class Alphabet:
     def __init__(self, letters: str) -> None:
         self.letters = letters
         self.ids = {letter: number for number, letter in enumerate(letters, 1)}
-
-    @classmethod
-    def of(cls, words: Iterable[str]) -> "Alphabet":
-        return cls("".join(sorted({letter for word in words for letter in word})))
 
     def __len__(self) -> int:
         return len(self.letters) + 1

@@ -20,11 +20,12 @@ _AT_AN_EDGE = """
 """
 # Everyday words and stems that hold one of the above without showing it.
 _INNOCENT = """
-    amass analog analy anise assa asse assi asso assu banal bass brass butte butto buttr bypass canal carcass class
-    coarse cockatoo cockpit cockroach cocktail cocoon compass crass cumb cumin cumul drape drapi farth gobbledygook
-    glass grape grass gypsum harass hoarse homog homol homon homoph japan jewel lass mass morass nigh parse pass
-    peacock pedom petit pervad pervas pervious prickl raccoon rehearse retardant sassy scrap sextan sextet shiitake
-    snigger spice spicy squawk swank therapist titan tithe titl titr titul tycoon
+    amass analog analy antit arsena arseni assa asse assi asso assu auspic banal bass brass butte butto buttr bypass
+    canal carcass class coarse cockatoo cockpit cockroach cocktail cocoon compass crass cumb cumin cumul drape
+    drapi embarrass embass entit farth glass gobbledygook grape grass gypsum harass hoarse homog homol homon homoph
+    horsemen japan jewel lass mass morass nigh parse pass peacock pedom petit pervad pervas pervious prickl raccoon
+    rehearse retardant sassy scrap sextan sextet snigger spice spicy spoof squawk stit sturd swank therapist thorny
+    titan tithe titl titr titul torpedo tycoon
 """
 
 
@@ -33,14 +34,22 @@ def _any_of(words: str) -> str:
 
 
 _PART = re.compile(_any_of(_ANYWHERE))
-_EDGE = re.compile(rf"^{_any_of(_AT_AN_EDGE)}|{_any_of(_AT_AN_EDGE)}(?:s|es|ed|er|ers|ing|y)?$")
+_EDGE = re.compile(rf"^{_any_of(_AT_AN_EDGE)}|{_any_of(_AT_AN_EDGE)}(?=(?:s|es|ed|er|ers|ing|y)?$)")
 _EXCUSES = re.compile(rf"(?=({_any_of(_INNOCENT)}))")
 
 
-def is_offensive(word: str) -> bool:
-    """Tell whether a lower-case word is, or evidently holds, a slur or an obscenity. It errs toward yes."""
+def _shows(pattern: re.Pattern[str], word: str) -> bool:
     return any(
         not any(excuse.start() <= hit.start() and hit.end() <= excuse.end(1) for excuse in _EXCUSES.finditer(word))
-        for pattern in (_PART, _EDGE)
         for hit in pattern.finditer(word)
     )
+
+
+def is_offensive(word: str) -> bool:
+    """Tell whether a lower-case word holds what is a slur or an obscenity wherever it stands."""
+    return _shows(_PART, word)
+
+
+def may_offend(word: str) -> bool:
+    """Tell whether a reader might see a slur or an obscenity in a lower-case word. It errs toward yes."""
+    return is_offensive(word) or _shows(_EDGE, word)

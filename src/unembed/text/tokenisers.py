@@ -1,6 +1,7 @@
 """Text to token ids and back, with a vocabulary learned from the corpus."""
 
 import itertools
+import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
@@ -29,6 +30,11 @@ class Tokeniser:
         while chunk := list(itertools.islice(texts, 4096)):
             yield from (encoding.ids for encoding in self.backend.encode_batch_fast(chunk))
 
+    def pieces(self, texts: Iterable[str]) -> set[str]:
+        """Return the words that these texts are cut into, whether or not they are in the vocabulary."""
+        cut, normalise = self.backend.pre_tokenizer.pre_tokenize_str, self.backend.normalizer.normalize_str
+        return {piece for text in texts for piece, _ in cut(normalise(text))}
+
     def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]:
         texts = self.backend.decode_batch(sequences, skip_special_tokens=False)
         return [" ".join(text.split()) for text in texts]
@@ -50,3 +56,28 @@ def learn_subwords(texts: Sequence[str], size: int) -> Tokeniser:
     )
     backend.train_from_iterator(texts, trainer)
     return Tokeniser(backend.to_str())
+
+
+def learn_words(texts: Sequence[str], size: int, *, exact: bool) -> Tokeniser:
+    """Keep the commonest words and punctuation marks whole; the rest become `<unk>`.
+
+    An exact vocabulary keeps case and each word's leading space, so that it can write text. The other kind is
+    for reading: its lower-case bare words match those of a word-vector file.
+    """
+    backend = Tokenizer(models.WordLevel(unk_token=UNKNOWN_MARK))
+    backend.normalizer = normalizers.Prepend(" ") if exact else normalizers.Lowercase()
+    pattern = r" ?\w+(?:['’]\w+)*| ?--+| ?[^\w\s]" if exact else r"\w+|[^\w\s]"
+    backend.pre_tokenizer = pre_tokenizers.Split(Regex(pattern), "removed", invert=True)
+    backend.decoder = decoders.Fuse()
+    trainer = trainers.WordLevelTrainer(
+        vocab_size=size, min_frequency=LEAST_COUNT, special_tokens=[END_MARK, UNKNOWN_MARK], show_progress=False
+    )
+    backend.train_from_iterator((text.replace(UNKNOWN_MARK, "") for text in texts), trainer)
+    return Tokeniser(backend.to_str())
+
+
+def with_words(tokeniser: Tokeniser, words: Sequence[str]) -> Tokeniser:
+    """Return a word tokeniser that also knows these words, numbered after its own."""
+    definition = json.loads(tokeniser.definition)
+    definition["model"]["vocab"] |= {word: number for number, word in enumerate(words, len(tokeniser))}
+    return Tokeniser(json.dumps(definition))

@@ -1,0 +1,103 @@
+"""The verbs of the library. Each imports what it needs when called, so that importing Unembed is instant."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from unembed.sentences.model import SentenceModel
+    from unembed.text.corpus import Source
+    from unembed.words.model import WordModel
+
+
+def _path(path: str | Path | None) -> Path | None:
+    return None if path is None else Path(path).expanduser()
+
+
+def train(
+    corpus: Source,
+    output: str | Path | None = None,
+    *,
+    text_column: str | None = None,
+    preset: str | None = None,
+    generator: str = "wgan-gp",
+    encoder: str | Path | None = None,
+    word_vectors: str | Path | None = None,
+    minutes: float | None = None,
+    resume: bool = False,
+    seed: int = 0,
+    device: str | None = None,
+    progress: bool = False,
+) -> SentenceModel:
+    """Train a sentence model.
+
+    :param corpus: a file or folder, a list of `Path`s, or an iterable of the texts themselves.
+    :param output: the folder for the model and its checkpoints. Without it nothing is written.
+    :param text_column: the column of a table that holds the text.
+    :param preset: "paper" or "paper-small", for the Skip-Thought GAN's architecture.
+    :param generator: "gan", "lsgan" or "wgan", followed by "-gp", "-minibatch", both or neither.
+    :param encoder: a model folder whose encoder is reused instead of training one.
+    :param word_vectors: a word-vector file that lets a skip-thought encoder read the words that it lacks.
+    :param minutes: a budget for the whole call. Without it training stops when validation loss does.
+    :param resume: go on from the checkpoint that an interrupted call left in `output`.
+    :param device: "cpu", "cuda" or "mps". The default is the best one present.
+    :param progress: report on standard error.
+    """
+    started = time.monotonic()
+    from unembed.runtime.loop import Run, RunOptions
+    from unembed.sentences.training import fit_model
+    from unembed.text.corpus import read_corpus
+
+    run = Run(RunOptions(_path(output), minutes, resume, seed, device, progress, started))
+    sentences = read_corpus(corpus, text_column=text_column)
+    return fit_model(
+        sentences, run, preset=preset, generator=generator, encoder_folder=_path(encoder), word_vectors=word_vectors
+    )
+
+
+def train_words(
+    vectors: str | Path,
+    output: str | Path | None = None,
+    *,
+    preset: str = "default",
+    language: str | None = None,
+    max_words: int = 50_000,
+    hidden: int | None = None,
+    dropout: float | None = None,
+    weight_decay: float | None = None,
+    training_noise: float | None = None,
+    minutes: float | None = None,
+    resume: bool = False,
+    seed: int = 0,
+    device: str | None = None,
+    progress: bool = False,
+) -> WordModel:
+    """Train a word model. The options that it shares with `train` mean the same.
+
+    :param vectors: a GloVe, word2vec or fastText file, or a spaCy pipeline's folder or package name.
+    :param preset: "default", or "blog" for a 1,500-unit GRU that gets the vector as its initial state.
+    :param language: a wordfreq code such as "en". Its word list then says which words are real and common.
+    :param max_words: how many words the model keeps as meanings. The decoder learns from twice as many.
+    :param hidden: the GRU's units, in place of the preset's; so too `dropout` and `weight_decay`.
+    :param training_noise: the standard deviation of noise added to each entry of a vector, whose own is 1.
+    """
+    started = time.monotonic()
+    from unembed.runtime.loop import Run, RunOptions
+    from unembed.words.training import fit_model, word_recipe
+
+    recipe = word_recipe(preset, hidden, dropout, weight_decay, training_noise)
+    run = Run(RunOptions(_path(output), minutes, resume, seed, device, progress, started))
+    return fit_model(vectors, recipe, run, max_words=max_words, language=language)
+
+
+def load(folder: str | Path, *, device: str | None = None) -> SentenceModel | WordModel:
+    """Open a folder written by `train` or `train_words`. Word models always run on the CPU."""
+    from unembed.runtime.folder import read_kind
+    from unembed.sentences.model import SentenceModel
+    from unembed.words.model import WordModel
+
+    if read_kind(Path(folder).expanduser()) == "words":
+        return WordModel.load(folder)
+    return SentenceModel.load(folder, device=device)

@@ -1,0 +1,98 @@
+"""A network joined to its tokeniser: text to vectors, and vectors to text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from unembed.decoders.gru import GRUDecoder, Writer
+from unembed.encoders.gru import Encoder
+from unembed.errors import UnembedError, check_range
+from unembed.layers.ragged import Sequences
+from unembed.runtime.device import compute_dtype
+from unembed.search.beam import beam_search
+from unembed.search.constraints import Constraints, template
+from unembed.search.sampling import sample
+from unembed.text.tokenisers import UNKNOWN, Tokeniser
+
+TOKENS_AT_ONCE = 8192
+ROWS_AT_ONCE = 1024
+
+
+@dataclass(frozen=True)
+class TextEncoder:
+    tokeniser: Tokeniser
+    network: Encoder
+
+    @torch.no_grad()
+    def encode(self, texts: Sequence[str], dtype: torch.dtype = torch.float32) -> Tensor:
+        device = next(self.network.parameters()).device
+        sequences = Sequences(self.tokeniser.encode(texts))
+        vectors = torch.empty(len(texts), self.network.shape.width, dtype=dtype, device=device)
+        order = np.argsort(sequences.lengths, kind="stable")
+        batch_numbers = np.cumsum(sequences.lengths[order]) // TOKENS_AT_ONCE
+        for indices in filter(len, np.split(order, np.flatnonzero(np.diff(batch_numbers)) + 1)):
+            vectors[indices] = self.network(sequences.batch(indices, device), compute_dtype(device)).to(dtype)
+        return vectors
+
+
+@dataclass(frozen=True)
+class Search:
+    """How to choose tokens: by beam search if `beam` is set, or else by sampling."""
+
+    temperature: float = 0.0
+    top_p: float = 1.0
+    beam: int | None = None
+    prefix: str = ""
+    noise: float = 0.0  # the share of the vectors that the decoder is told is noise
+    allow_unknown: bool = False
+
+    def __post_init__(self) -> None:
+        check_range("--temperature", self.temperature, 0, 10)
+        check_range("--top-p", self.top_p, 0.001, 1)
+        check_range("--beam", self.beam, 1, ROWS_AT_ONCE)
+
+
+@dataclass(frozen=True)
+class TextDecoder:
+    tokeniser: Tokeniser
+    network: GRUDecoder
+    max_tokens: int
+
+    def __post_init__(self) -> None:
+        check_range("The model's max_tokens", self.max_tokens, 1, 10_000)
+
+    @property
+    def device(self) -> torch.device:
+        return self.network.output_bias.device
+
+    @cached_property
+    def _writer(self) -> Writer:
+        return Writer(self.network, compute_dtype(self.device))
+
+    def _constraints(self, search: Search) -> Constraints:
+        (prefix,) = self.tokeniser.encode([search.prefix])
+        if UNKNOWN in prefix:
+            raise UnembedError(f"The prefix {search.prefix!r} has a word that this model lacks. Use commoner words.")
+        if len(prefix) >= self.max_tokens:
+            raise UnembedError("The prefix is as long as this model's longest sentence. Shorten it.")
+        banned = [] if search.allow_unknown else [UNKNOWN]
+        return Constraints.of([template(self.max_tokens, prefix, min_length=1)], self.device, banned)
+
+    def write(self, vectors: Tensor, search: Search, rng: torch.Generator) -> list[list[int]]:
+        """Return the tokens of one sentence for each vector."""
+        constraints = self._constraints(search)
+        written: list[list[int]] = []
+        for batch in filter(len, vectors.split(ROWS_AT_ONCE // (search.beam or 1))):
+            decoding, rules = self._writer.start(batch, search.noise), constraints.repeat(len(batch))
+            if search.beam:
+                written += (found[0].tokens for found in beam_search(decoding, rules, search.beam))
+            else:
+                written += sample(decoding, rules, rng, search.temperature, search.top_p)
+        return written
+
+    def decode(self, vectors: Tensor, search: Search, rng: torch.Generator) -> list[str]:
+        return self.tokeniser.decode(self.write(vectors, search, rng))

@@ -1,0 +1,70 @@
+"""A sentence model's parts, to and from a model folder."""
+
+from dataclasses import asdict, dataclass
+from typing import ClassVar
+
+import numpy as np
+import safetensors.numpy
+import torch
+
+from unembed.decoders.gru import DecoderShape, GRUDecoder
+from unembed.encoders.gru import ENCODERS, EncoderShape
+from unembed.generators.networks import GANShape, Generator
+from unembed.runtime.folder import Saved
+from unembed.runtime.weights import pack_network, unpack_network
+from unembed.sentences.coders import TextDecoder, TextEncoder
+from unembed.text.tokenisers import Tokeniser
+
+
+@dataclass(frozen=True)
+class Parts:
+    KIND: ClassVar[str] = "sentences"
+
+    encoder: TextEncoder
+    decoder: TextDecoder
+    generator: Generator
+    seen: np.ndarray  # the sorted fingerprints of the training sentences
+    temperature: float
+    noise: float
+
+    def store(self) -> Saved:
+        settings = {
+            "encoder": asdict(self.encoder.network.shape),
+            "decoder": asdict(self.decoder.network.shape),
+            "generator": asdict(self.generator.shape),
+            "max_tokens": self.decoder.max_tokens,
+            "temperature": self.temperature,
+            "noise": self.noise,
+        }
+        files = {
+            "encoder.safetensors": pack_network(self.encoder.network),
+            "decoder.safetensors": pack_network(self.decoder.network),
+            "generator.safetensors": pack_network(self.generator),
+            "encoder_tokens.json": self.encoder.tokeniser.definition.encode(),
+            "decoder_tokens.json": self.decoder.tokeniser.definition.encode(),
+            "seen.safetensors": safetensors.numpy.save({"fingerprints": self.seen}),
+        }
+        return Saved(self.KIND, settings, files)
+
+    @classmethod
+    def restore(cls, saved: Saved, device: torch.device) -> "Parts":
+        settings, files = saved.settings, saved.files
+        reads, writes = (Tokeniser(files[f"{part}_tokens.json"].decode()) for part in ("encoder", "decoder"))
+        shape = EncoderShape(**settings["encoder"])
+        encoder = unpack_network(lambda: ENCODERS[shape.kind](shape, len(reads)), files["encoder.safetensors"], device)
+        decoder = unpack_network(
+            lambda: GRUDecoder(DecoderShape(**settings["decoder"]), len(writes), shape.width),
+            files["decoder.safetensors"],
+            device,
+        )
+        generator = unpack_network(
+            lambda: Generator(GANShape(**settings["generator"]), shape.width), files["generator.safetensors"], device
+        )
+        return cls(
+            TextEncoder(reads, encoder),
+            TextDecoder(writes, decoder, int(settings["max_tokens"])),
+            generator,
+            safetensors.numpy.load(files["seen.safetensors"])["fingerprints"],
+            float(settings["temperature"]),
+            float(settings["noise"]),
+        )

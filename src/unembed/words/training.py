@@ -1,0 +1,56 @@
+"""Teach a character decoder to spell each word from its vector."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from unembed.decoders.dial import blur, training_noise
+from unembed.decoders.gru import DecoderShape, GRUDecoder
+from unembed.layers.basic import initialise
+from unembed.layers.ragged import Sequences
+from unembed.runtime.device import compute_dtype, gaussian
+from unembed.runtime.loop import Run
+from unembed.runtime.optimiser import Learning
+from unembed.runtime.tasks import Fitting, split
+from unembed.words.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class WordRecipe:
+    shape: DecoderShape
+    rate: float
+    dropout: float = 0.0
+    weight_decay: float = 0.0
+    noise: float = 0.0  # the standard deviation of noise added to each entry of a vector, whose own is 1
+
+
+PRESETS = {
+    "default": WordRecipe(DecoderShape(64, 384), rate=4e-3, dropout=0.2, weight_decay=0.1),
+    "blog": WordRecipe(DecoderShape(64, 1500, through_gates=False, tied=False, dial=False), rate=1.5e-3),
+}
+
+
+def fit_decoder(vocabulary: Vocabulary, recipe: WordRecipe, run: Run) -> GRUDecoder:
+    table, dtype = vocabulary.table, compute_dtype(run.device)
+    rows = np.flatnonzero(vocabulary.ordinary)
+    words = [table.words[row] for row in rows]
+    run.begin([repr(recipe), repr(table.centre.tolist()), *words])
+    run.reporter.say(f"Learning to spell {len(words):,} words from vectors of width {table.width}.")
+    spellings = Sequences(map(vocabulary.alphabet.encode, words))
+    decoder = GRUDecoder(recipe.shape, len(vocabulary.alphabet), table.width).to(run.device)
+    initialise(decoder, run.rng)
+
+    def loss(indices: np.ndarray, rng: torch.Generator) -> Tensor:
+        vectors = table.vectors(rows[indices]).to(run.device)
+        if recipe.noise and decoder.training:
+            vectors += recipe.noise * gaussian(rng, *vectors.shape)
+        noise = training_noise(len(indices), exact=0.15, blind=0.15, rng=rng) if recipe.shape.dial else 0.0
+        batch, blurred = spellings.batch(indices, run.device), blur(vectors, noise, rng).to(dtype)
+        return decoder.loss(batch, blurred, noise, recipe.dropout if decoder.training else 0.0, rng)
+
+    learning = Learning(recipe.rate, recipe.weight_decay)
+    batch_size = min(max(len(words) // 50, 16), 256)
+    run.fit("decoder", Fitting(decoder, loss, split(len(words), run.options.seed), batch_size, learning))
+    return decoder.cpu()
