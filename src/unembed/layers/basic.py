@@ -28,6 +28,21 @@ def initialise(module: nn.Module, rng: torch.Generator) -> None:
             parameter.data.zero_()
 
 
+def round_rows(rows: int) -> int:
+    """Round up to one of eight sizes between powers of two, and to a multiple of 8.
+
+    oneDNN compiles and keeps a kernel for every shape of product that it meets. Ragged batches have so many
+    shapes that this would take a fifth of the time and over a gigabyte.
+    """
+    return rows + -rows % max(8, 2 ** (rows.bit_length() - 4))
+
+
+def with_round_rows(x: Tensor) -> Tensor:
+    """Append rows of zeros up to `round_rows`."""
+    spare = round_rows(len(x)) - len(x)
+    return torch.cat([x, x.new_zeros(spare, x.shape[1])]) if spare and x.is_cpu else x
+
+
 def product(weight: Tensor, bias: Tensor | None = None) -> Product:
     """Return x -> x @ weight.T + bias, without gradients, for a weight that is used many times.
 
@@ -40,7 +55,7 @@ def product(weight: Tensor, bias: Tensor | None = None) -> Product:
         return lambda x: F.linear(x, weight, bias)
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), 128)
     linear = torch.ops.mkldnn._linear_pointwise.default
-    return lambda x: linear(x, packed, bias, "none", [], "")
+    return lambda x: linear(with_round_rows(x), packed, bias, "none", [], "")[: len(x)]
 
 
 def dropout(x: Tensor, rate: float, rng: torch.Generator | None) -> Tensor:
@@ -57,7 +72,8 @@ class Dense(nn.Module):
         self.bias = blank(outputs)
 
     def forward(self, x: Tensor) -> Tensor:
-        return F.linear(x, self.weight.to(x.dtype), self.bias.to(x.dtype))
+        y = F.linear(with_round_rows(x), self.weight.to(x.dtype), self.bias.to(x.dtype))
+        return y if len(y) == len(x) else y[: len(x)]
 
     def frozen(self, dtype: torch.dtype) -> Product:
         return product(self.weight.to(dtype), self.bias)

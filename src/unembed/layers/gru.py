@@ -14,7 +14,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from unembed.layers.basic import Dense, Product, blank, product
+from unembed.layers.basic import Dense, Product, blank, product, round_rows
 from unembed.layers.ragged import Ragged
 
 
@@ -48,25 +48,30 @@ class _Scan(torch.autograd.Function):
         aten = torch.ops.aten
         through_gates, through_u = (product(weight.T) for weight in ctx.saved_tensors)
         batch, width = ctx.sizes[0], d_states.shape[1]
-        d_drive = d_states.new_empty(len(d_states), 3 * width)
+        positions, rows = len(d_states), round_rows(len(d_states))
+        # The drive's gradient in its two parts, and what U_r and U_z, and U, were applied to.
+        stacks = [d_states.new_empty(rows, times * width) for times in (2, 1, 1, 1)]
+        for stack in stacks:
+            stack[positions:] = 0
         d_context = d_states.new_zeros(batch, 3 * width) if ctx.has_context else None
         carry = d_states.new_zeros(batch, width)
-        befores, resets = torch.empty_like(d_states), torch.empty_like(d_states)
-        slices = (tensor.split(ctx.sizes) for tensor in (d_states, d_drive, befores, resets))
-        for (h, gates, c, _), d_state, d_step, before, reset in reversed([*zip(ctx.trace, *slices, strict=True)]):
+        steps = zip(ctx.trace, *(tensor[:positions].split(ctx.sizes) for tensor in (d_states, *stacks)), strict=True)
+        for (h, gates, c, _), d_state, d_gates, d_inner, before, reset in reversed(list(steps)):
             r, z = gates[:, :width], gates[:, width:]
             d_h = carry[: len(h)].add_(d_state)
             d_c = d_h * z
-            d_inner = aten.tanh_backward(d_c, c)
-            d_reset = through_u(d_inner)
-            d_gates = aten.sigmoid_backward(torch.cat([d_reset * h, (c - h).mul_(d_h)], 1), gates)
+            d_reset = through_u(aten.tanh_backward.grad_input(d_c, c, grad_input=d_inner))
+            torch.mul(d_reset, h, out=d_gates[:, :width])
+            torch.mul(c - h, d_h, out=d_gates[:, width:])
+            aten.sigmoid_backward.grad_input(d_gates, gates, grad_input=d_gates)
             d_h.sub_(d_c).addcmul_(d_reset, r).add_(through_gates(d_gates))
-            torch.cat([d_gates, d_inner], 1, out=d_step)
             torch.mul(r, before.copy_(h), out=reset)
             if d_context is not None:
-                d_context[: len(h)] += d_step
-        d_u_gates, d_u = d_drive[:, : 2 * width].T @ befores, d_drive[:, 2 * width :].T @ resets
-        return d_drive, d_context, carry, d_u_gates, d_u, None
+                d_context[: len(h), : 2 * width] += d_gates
+                d_context[: len(h), 2 * width :] += d_inner
+        d_gates, d_inner, befores, resets = stacks
+        d_drive = torch.cat([d_gates, d_inner], 1)[:positions]
+        return d_drive, d_context, carry, d_gates.T @ befores, d_inner.T @ resets, None
 
 
 class GRU(nn.Module):

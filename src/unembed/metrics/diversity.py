@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from unembed.metrics.ngrams import Sentences, ngrams
-from unembed.text.characters import fold
+from unembed.text.copies import identity
 
 DISTINCT_ORDER = 4
 
@@ -25,8 +25,3 @@ def distinct_ngrams(samples: Sentences) -> dict[int, float]:
     """For n = 1 to 4, the number of different n-grams in the tokenised samples over the number of n-grams."""
     orders = enumerate(ngrams(samples, DISTINCT_ORDER), start=1)
     return {n: int(np.count_nonzero(np.bincount(grams))) / max(len(grams), 1) for n, (grams, _) in orders}
-
-
-def identity(text: str) -> str:
-    """What is left of a text when case and spacing are ignored."""
-    return "".join(fold(text).split())
