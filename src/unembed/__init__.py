@@ -9,7 +9,9 @@ from unembed.errors import UnembedError
 if TYPE_CHECKING:
     from unembed.metrics.evaluate import evaluate
     from unembed.sentences.model import SentenceModel
-    from unembed.words.model import Coinage, WordModel, coin
+    from unembed.words.model import Coinage, WordModel
+
+    coin = WordModel.bundled().coin
 
 __all__ = [
     "Coinage",
@@ -28,12 +30,13 @@ _HOMES = {
     "Coinage": "words.model",
     "SentenceModel": "sentences.model",
     "WordModel": "words.model",
-    "coin": "words.model",
     "evaluate": "metrics.evaluate",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "coin":
+        return __getattr__("WordModel").bundled().coin
     if name not in _HOMES:
         raise AttributeError(f"module 'unembed' has no attribute {name!r}")
     return getattr(import_module(f"unembed.{_HOMES[name]}"), name)

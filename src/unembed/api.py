@@ -53,7 +53,12 @@ def train(
     run = Run(RunOptions(_path(output), minutes, resume, seed, device, progress, started))
     sentences = read_corpus(corpus, text_column=text_column)
     return fit_model(
-        sentences, run, preset=preset, generator=generator, encoder_folder=_path(encoder), word_vectors=word_vectors
+        sentences,
+        run,
+        preset=preset,
+        generator=generator,
+        encoder_folder=_path(encoder),
+        word_vectors=word_vectors,
     )
 
 

@@ -18,9 +18,7 @@ def model(tmp_path_factory):
     vocabulary = {symbol: i for i, symbol in enumerate(["<|endoftext|>", *"abcd.Ġ"])}
     transformers.GPT2Tokenizer(vocab=vocabulary, merges=[]).save_pretrained(folder)
     torch.manual_seed(0)
-    config = transformers.GPT2Config(
-        vocab_size=7, n_embd=8, n_layer=2, n_head=1, bos_token_id=0, eos_token_id=0
-    )
+    config = transformers.GPT2Config(vocab_size=7, n_embd=8, n_layer=2, n_head=1, bos_token_id=0, eos_token_id=0)
     transformers.GPT2LMHeadModel(config).save_pretrained(folder)
     return str(folder)
 
@@ -33,9 +31,7 @@ def strings(letters, n, seed):
 def test_features_equal_the_models_own_outputs(model):
     ids = torch.tensor([[0, 1, 2, 6, 3, 5]])
     with torch.no_grad():
-        output = transformers.GPT2LMHeadModel.from_pretrained(model)(
-            ids, labels=ids, output_hidden_states=True
-        )
+        output = transformers.GPT2LMHeadModel.from_pretrained(model)(ids, labels=ids, output_hidden_states=True)
     worst = -output.logits[0].log_softmax(-1)[range(5), ids[0, 1:]].min()
     expected = [*output.hidden_states[-2][0, 1:].mean(0), output.loss, worst]
     rows = features(["dd", "AB c .", "ddddd", "", "a" * 2000], model)

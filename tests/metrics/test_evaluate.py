@@ -95,9 +95,7 @@ def test_words_and_markup_in_a_name(run, monkeypatch):
     assert [verdict["word"] for verdict in result["verdicts"]] == ["melody", "songrishment"]
 
 
-@pytest.mark.parametrize(
-    "line", ["word", "a\tb\tc", "\tword", '{"text": "a"}', '{"prompt": 1, "text": "a"}', "[1]"]
-)
+@pytest.mark.parametrize("line", ["word", "a\tb\tc", "\tword", '{"text": "a"}', '{"prompt": 1, "text": "a"}', "[1]"])
 def test_a_line_that_is_no_prompt_and_word(line):
     with pytest.raises(UnembedError, match="Line 3 of"):
         parse_coined(["big dog\twoofle", "", line])

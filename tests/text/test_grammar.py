@@ -27,15 +27,11 @@ def test_parses_what_nltk_parses(first, others):
     rules = [("ROOT", first), ("A", ("x",)), ("B", ("y",)), *others]
     grammar = Grammar(Rule(1, *rule) for rule in rules)
     symbols = {left: nltk.Nonterminal(left) for left in LEFTS}
-    productions = [
-        nltk.Production(symbols[left], [symbols.get(s, s) for s in right]) for left, right in rules
-    ]
+    productions = [nltk.Production(symbols[left], [symbols.get(s, s) for s in right]) for left, right in rules]
     parser = nltk.ChartParser(nltk.CFG(symbols["ROOT"], productions))
     for length in range(1, 5):
         for words in product("xy", repeat=length):
-            edges = parser.chart_parse(words).select(
-                start=0, end=length, is_complete=True, lhs=symbols["ROOT"]
-            )
+            edges = parser.chart_parse(words).select(start=0, end=length, is_complete=True, lhs=symbols["ROOT"])
             assert grammar.parses(words) == any(True for _ in edges)
 
 

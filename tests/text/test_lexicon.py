@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nltk import edit_distance
 
-from unembed.errors import UnembedError
 from unembed.text.lexicon import Lexicon, english
 
 words = st.text("abя", max_size=6)
@@ -15,7 +14,6 @@ def test_agrees_with_a_full_scan(word, common, rare):
     lexicon = Lexicon(common + rare, common)
     distances = [edit_distance(word, other) for other in common]
     assert lexicon.is_new(word) == (word not in rare and min(distances) >= 2)
-    assert lexicon.nearest(word) == common[distances.index(min(distances))]
 
 
 @pytest.mark.parametrize(
@@ -32,10 +30,7 @@ def test_english():
     assert lexicon.common[0] == "the"
     assert lexicon.is_new("songrishment")
     assert not any(map(lexicon.is_new, ["melody", "melodyy", "chocolete", "demutualization"]))
-    assert lexicon.nearest("chocolete") == "chocolate"
 
 
 def test_no_common_words():
     assert Lexicon([], []).is_new("word")
-    with pytest.raises(UnembedError, match="no common words"):
-        Lexicon([], []).nearest("word")

@@ -5,7 +5,7 @@ import sys
 
 from typer import Typer
 
-from unembed.cli import evaluate, sentences
+from unembed.cli import evaluate, sentences, words
 from unembed.errors import UnembedError
 
 app = Typer(
@@ -15,6 +15,8 @@ app = Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
+    words.coin,
+    words.train_words,
     sentences.train,
     sentences.sample,
     sentences.encode,

@@ -8,19 +8,17 @@ from typing import Annotated, Any
 
 import typer
 
+from unembed.cli.tables import show_table
+
 _WORD_SCORES = ("novelty", "wordlikeness", "meaning", "variety", "good_rate")
 
 
 def evaluate(
-    samples: Annotated[
-        Path, typer.Argument(help="One sample a line, a table or JSON Lines; - reads a pipe.")
-    ],
+    samples: Annotated[Path, typer.Argument(help="One sample a line, a table or JSON Lines; - reads a pipe.")],
     test: Annotated[Path | None, typer.Option(help="Held-out real text, for BLEU and detectability.")] = None,
     train: Annotated[Path | None, typer.Option(help="The training text, to look for copies in.")] = None,
     tokenized: Annotated[bool, typer.Option("--tokenized", help="Split on white space only.")] = False,
-    grammar: Annotated[
-        Path | None, typer.Option(help="A .gr grammar that samples should parse under.")
-    ] = None,
+    grammar: Annotated[Path | None, typer.Option(help="A .gr grammar that samples should parse under.")] = None,
     detectability: Annotated[bool, typer.Option(help="Measure detectability, the slowest score.")] = True,
     words: Annotated[
         bool,
@@ -28,9 +26,7 @@ def evaluate(
     ] = False,
     judge: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME", help="The encoder that judges meaning.", show_default="all-mpnet-base-v2"
-        ),
+        typer.Option(metavar="NAME", help="The encoder that judges meaning.", show_default="all-mpnet-base-v2"),
     ] = None,
     seed: Annotated[int, typer.Option(help="Picks the real sentences to compare with.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
@@ -60,7 +56,7 @@ def evaluate(
         print(json.dumps(result))
     elif words:
         rows = [[_label(name), _number(result[name])] for name in _WORD_SCORES]
-        _show(["Measure", "Share of words"], rows, [_settings(result["settings"])])
+        show_table(["Measure", "Share of words"], rows, [_settings(result["settings"])])
     else:
         _show_sentences(result)
 
@@ -74,21 +70,7 @@ def _show_sentences(result: dict[str, Any]) -> None:
         if value is not None
     ]
     notes = [f"{_label(name)} left out. {reason}" for name, reason in omitted.items()]
-    _show(["Measure", "Samples", "Real text", "Settings"], rows, notes)
-
-
-def _show(header: list[str], rows: list[list[str]], notes: list[str]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(*header, box=box.SIMPLE_HEAD, show_edge=False)
-    for column in table.columns[1:3]:
-        column.justify = "right"
-    for row in rows:
-        table.add_row(*map(Text, row))
-    Console().print(table, Text("\n".join(["", *notes]), style="dim"))
+    show_table(["Measure", "Samples", "Real text", "Settings"], rows, notes)
 
 
 def _label(name: str, value: object = None) -> str:

@@ -7,7 +7,8 @@ from typer import Option
 
 Output = Annotated[Path, Option("-o", "--output", metavar="DIR", help="Folder for the model.")]
 Minutes = Annotated[
-    float | None, Option(help="Time budget for the whole command. Default: until validation loss stops falling.")
+    float | None,
+    Option(help="Time budget for the whole command. Default: until validation loss stops falling."),
 ]
 Resume = Annotated[bool, Option("--resume", help="Go on from the checkpoint of an interrupted run.")]
 TrainingSeed = Annotated[int, Option(help="Seed for the split, the first weights and the batches.")]

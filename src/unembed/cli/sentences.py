@@ -28,7 +28,8 @@ def train(
     generator: Annotated[str, Option(help="gan, lsgan or wgan, with -gp, -minibatch or both.")] = "wgan-gp",
     encoder: Annotated[Path | None, Option(metavar="DIR", help="Reuse this model's encoder.")] = None,
     word_vectors: Annotated[
-        Path | None, Option(metavar="FILE", help="Word vectors that expand a skip-thought encoder's vocabulary.")
+        Path | None,
+        Option(metavar="FILE", help="Word vectors that expand a skip-thought encoder's vocabulary."),
     ] = None,
     minutes: Minutes = None,
     resume: Resume = False,

@@ -46,7 +46,7 @@ class GRUDecoder(nn.Module):
         """Return the vectors' terms for the initial state, the gates and the readout."""
         if self.shape.dial:
             vectors = with_dial(vectors, noise)
-        return [layer and layer(vectors) for layer in (self.to_state, self.to_gates, self.to_readout)]
+        return [layer(vectors) if layer else None for layer in (self.to_state, self.to_gates, self.to_readout)]
 
     def loss(
         self,

@@ -8,6 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from unembed.layers.basic import Product, product
 from unembed.runtime.device import compute_dtype
 
 
@@ -41,10 +42,11 @@ class WordTable:
         return unit_variance(F.normalize(raw, dim=-1) - self.centre)
 
     @cached_property
-    def _units(self) -> Tensor:
+    def _units(self) -> tuple[Product, torch.dtype]:
         units = self.codes.to(compute_dtype(self.codes.device))
-        return units.div_(units.norm(dim=1, keepdim=True).clamp_min(1))
+        return product(units.div_(units.norm(dim=1, keepdim=True).clamp_min(1))), units.dtype
 
-    def cosines(self, vector: Tensor) -> Tensor:
-        """Return the vector's cosine with every word."""
-        return (self._units @ F.normalize(vector, dim=0).to(self._units.dtype)).float()
+    def cosines(self, vectors: Tensor) -> Tensor:
+        """Return each vector's cosine with every word, (vectors, words)."""
+        multiply, dtype = self._units
+        return multiply(F.normalize(vectors).to(dtype)).float()

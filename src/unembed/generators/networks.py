@@ -94,7 +94,11 @@ class Generator(nn.Module):
             self.body = nn.Sequential(
                 *(Dense(inputs, hidden * _length(width)), nn.Unflatten(1, (hidden, -1))),
                 *(nn.BatchNorm1d(hidden), nn.ReLU(), Convolution(hidden, hidden // 2, transposed=True)),
-                *(nn.BatchNorm1d(hidden // 2), nn.ReLU(), Convolution(hidden // 2, CHANNELS, transposed=True)),
+                *(
+                    nn.BatchNorm1d(hidden // 2),
+                    nn.ReLU(),
+                    Convolution(hidden // 2, CHANNELS, transposed=True),
+                ),
                 nn.Flatten(),
             )
         else:
@@ -109,16 +113,16 @@ class Generator(nn.Module):
 
 
 class Discriminator(nn.Module):
+    """It has no batch normalisation, which would hide a batch's mean and spoil the gradient penalty."""
+
     def __init__(self, shape: GANShape, width: int, variant: Variant) -> None:
         super().__init__()
         hidden, act = shape.hidden, nn.LeakyReLU(SLOPE)
         if shape.convolutional:
             features = hidden * _length(width)
-            # Batch normalisation mixes rows, which would spoil a penalty on each row's own gradient.
-            norm = nn.Identity() if variant.penalty else nn.BatchNorm1d(hidden, track_running_stats=False)
             self.body = nn.Sequential(
                 *(nn.ZeroPad1d((0, -width % (4 * CHANNELS))), nn.Unflatten(1, (CHANNELS, -1))),
-                *(Convolution(CHANNELS, hidden // 2), act, Convolution(hidden // 2, hidden), norm, act),
+                *(Convolution(CHANNELS, hidden // 2), act, Convolution(hidden // 2, hidden), act),
                 *(nn.Flatten(), Dense(features, 2 * hidden), act),
             )
             hidden *= 2

@@ -31,7 +31,13 @@ class _Scan(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, drive: Tensor, context: Tensor | None, h: Tensor, u_gates: Tensor, u: Tensor, sizes: list[int]
+        ctx: Any,
+        drive: Tensor,
+        context: Tensor | None,
+        h: Tensor,
+        u_gates: Tensor,
+        u: Tensor,
+        sizes: list[int],
     ) -> Tensor:
         products = product(u_gates), product(u)
         trace = []
@@ -44,7 +50,7 @@ class _Scan(torch.autograd.Function):
         return torch.cat([step[-1] for step in trace])
 
     @staticmethod
-    def backward(ctx: Any, d_states: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(ctx: Any, d_states: Tensor) -> tuple[Tensor | None, ...]:
         aten = torch.ops.aten
         through_gates, through_u = (product(weight.T) for weight in ctx.saved_tensors)
         batch, width = ctx.sizes[0], d_states.shape[1]
@@ -81,9 +87,7 @@ class GRU(nn.Module):
         self.u_gates = blank(2 * hidden, hidden)
         self.u = blank(hidden, hidden)
 
-    def forward(
-        self, x: Tensor, batch: Ragged, initial: Tensor | None = None, context: Tensor | None = None
-    ) -> Tensor:
+    def forward(self, x: Tensor, batch: Ragged, initial: Tensor | None = None, context: Tensor | None = None) -> Tensor:
         """Return the state after each position of the batch.
 
         :param x: (positions, inputs)

@@ -18,13 +18,13 @@ class Ragged:
     order 1, 0 and rows `1 0 | 1 0 | 1 | 1`.
     """
 
+    sizes: list[int]  # how many sequences are still going at each step
     tokens: Tensor  # (positions,)
     previous: Tensor  # (positions,) the token before each; END stands before the first
     backward: Tensor  # (positions,) each sequence reversed, with END still last
     rows: Tensor  # (positions,) the sequence that each position belongs to
     order: Tensor  # (batch,) the sequences, longest first
     last: Tensor  # (batch,) the position of each sequence's END
-    sizes: list[int]  # how many sequences are still going at each step
 
 
 class Sequences:
@@ -51,5 +51,4 @@ class Sequences:
         # Reading one place before a sequence finds the END of the one before it, or of the very last.
         places = (start + steps, start + steps - 1, start + lengths[rows] - 2 - steps)
         arrays = (*(self.flat[place] for place in places), rows, order, last)
-        tensors = (torch.as_tensor(array, dtype=torch.long, device=device) for array in arrays)
-        return Ragged(*tensors, sizes=sizes.tolist())  # type: ignore[misc]
+        return Ragged(sizes.tolist(), *(torch.as_tensor(array, dtype=torch.long, device=device) for array in arrays))

@@ -74,12 +74,8 @@ def _closest(lengths: np.ndarray, reference_lengths: np.ndarray, *, among_them: 
     return np.where(lengths - below <= above - lengths, below, above)
 
 
-def _mean_score(
-    matches: np.ndarray, totals: np.ndarray, lengths: np.ndarray, closest: np.ndarray
-) -> dict[int, float]:
+def _mean_score(matches: np.ndarray, totals: np.ndarray, lengths: np.ndarray, closest: np.ndarray) -> dict[int, float]:
     log_precisions = np.log(np.maximum(matches, EPSILON) / totals)
     log_brevity = np.minimum(1 - closest / np.maximum(lengths, 1), 0)
     any_match = matches[0] > 0
-    return {
-        n: float(np.mean(any_match * np.exp(log_brevity + log_precisions[:n].mean(axis=0)))) for n in ORDERS
-    }
+    return {n: float(np.mean(any_match * np.exp(log_brevity + log_precisions[:n].mean(axis=0)))) for n in ORDERS}

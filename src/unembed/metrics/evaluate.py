@@ -32,14 +32,10 @@ def evaluate(
     """
     if words:
         if tokenized or any(option is not None for option in (test, train, grammar)):
-            raise UnembedError(
-                "--test, --train, --tokenized and --grammar are for sentences; drop them or --words."
-            )
+            raise UnembedError("--test, --train, --tokenized and --grammar are for sentences; drop them or --words.")
         return evaluate_words(_coined(samples), judge=judge or JUDGE)
     if judge or isinstance(samples, Mapping):
-        raise UnembedError(
-            "A judge, or a mapping from prompts, is for coined words; add --words (words=True)."
-        )
+        raise UnembedError("A judge, or a mapping from prompts, is for coined words; add --words (words=True).")
     return evaluate_sentences(
         _texts(samples, "samples"),
         test=_texts(test, "test"),
@@ -93,7 +89,5 @@ def _texts(source: Texts | None, name: str) -> list[str]:
 def _strings(source: Iterable[str], name: str) -> list[str]:
     items = list(source)
     if not items or not all(isinstance(item, str) for item in items):
-        raise UnembedError(
-            f"`{name}` is empty or holds other things than strings; give a path or a list of texts."
-        )
+        raise UnembedError(f"`{name}` is empty or holds other things than strings; give a path or a list of texts.")
     return items

@@ -89,9 +89,7 @@ def evaluate_sentences(
     return report
 
 
-def _real_text(
-    size: int, test: Sequence[str], train: Sequence[str], seed: int
-) -> tuple[Sequence[str], Sequence[str]]:
+def _real_text(size: int, test: Sequence[str], train: Sequence[str], seed: int) -> tuple[Sequence[str], Sequence[str]]:
     """Up to `size` real sentences (the first of `test`, if given), and the training text without them."""
     in_test, in_train = Counter(test), Counter(train)
     if not train or not (in_test <= in_train or in_train <= in_test):
@@ -110,9 +108,7 @@ def _add_bleu(report: SentenceReport, samples: list[list[str]], test: list[list[
         report.real.sentence_bleu, report.real.corpus_bleu = scores.sentence, scores.corpus
 
 
-def _add_detectability(
-    report: SentenceReport, samples: Sequence[str], test: Sequence[str], seed: int
-) -> None:
+def _add_detectability(report: SentenceReport, samples: Sequence[str], test: Sequence[str], seed: int) -> None:
     try:
         result = measure_detectability(samples, test, seed=seed)
     except UnembedError as error:  # Too few sentences, no extra or no model: the other scores still stand.

@@ -46,9 +46,7 @@ class Wordlikeness:
         for start in reversed(range(ORDER)):
             context = gram[start:-1]
             if kinds := self._kinds[context]:
-                probability = (self._counts[gram[start:]] + kinds * probability) / (
-                    self._totals[context] + kinds
-                )
+                probability = (self._counts[gram[start:]] + kinds * probability) / (self._totals[context] + kinds)
         return probability
 
 

@@ -92,7 +92,13 @@ def write_model(folder: Path, saved: Saved) -> None:
     names = {name: _hashed_name(name, content) for name, content in saved.files.items()}
     for name, content in saved.files.items():
         write_atomically(folder / names[name], content)
-    config = {"format": FORMAT, "version": VERSION, "kind": saved.kind, "settings": saved.settings, "files": names}
+    config = {
+        "format": FORMAT,
+        "version": VERSION,
+        "kind": saved.kind,
+        "settings": saved.settings,
+        "files": names,
+    }
     write_atomically(folder / CONFIG, json.dumps(config, indent=2).encode() + b"\n")
     for path in folder.iterdir():
         if _is_working_file(path) and path.name not in (CHECKPOINT, *names.values()):
@@ -106,7 +112,15 @@ def reading(folder: Path) -> Iterator[None]:
         yield
     except UnembedError:
         raise
-    except (OSError, LookupError, TypeError, ValueError, AttributeError, RuntimeError, SafetensorError) as error:
+    except (
+        OSError,
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        RuntimeError,
+        SafetensorError,
+    ) as error:
         cause = " ".join(str(error).split())[:200]
         raise UnembedError(f"The model in {folder} is damaged ({cause}). Restore it or train it again.") from error
 

@@ -106,7 +106,10 @@ class _Stage:
                     standing.spent = 1 - (1 - spent_before) * max(left, 0) / max(seconds, 1e-9)
                     done, outlook = standing.spent, f"{clock(left)} left"
                 else:
-                    done, outlook = 1 - to_check / task.steps_per_check, f"{clock(to_check * pace)} to next check"
+                    done, outlook = (
+                        1 - to_check / task.steps_per_check,
+                        f"{clock(to_check * pace)} to next check",
+                    )
                 show(done, f"loss {loss:.3f}, {outlook}")
                 if not to_check or standing.spent >= 1:
                     self.check(outlook if math.isfinite(seconds) else f"{clock(elapsed)} spent")

@@ -29,9 +29,7 @@ class Constraints:
     banned: Tensor  # tokens that are written only where a template names them
 
     @classmethod
-    def of(
-        cls, templates: Sequence[Sequence[int]], device: torch.device, banned: Sequence[int] = ()
-    ) -> "Constraints":
+    def of(cls, templates: Sequence[Sequence[int]], device: torch.device, banned: Sequence[int] = ()) -> "Constraints":
         steps = max(map(len, templates)) + 1
         slots = [[*row, *[END] * (steps - len(row))] for row in templates]
         return cls(torch.tensor(slots, device=device), torch.tensor(banned, dtype=torch.long, device=device))

@@ -33,7 +33,7 @@ def default_recipe(sentences: int) -> Recipe:
         batch_size=min(max(sentences // 100, 16), 256),
         learning=Learning(4e-3, weight_decay=0.1, muon=True),
         dropout=0.2 if small else 0.0,
-        temperature=0.8,
+        temperature=0.65,
         noise=0.9,
     )
 

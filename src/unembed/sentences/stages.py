@@ -44,7 +44,11 @@ def _fit_teacher_forced(
         return decoder.loss(batch, vectors, noise, recipe.dropout if module.training else 0.0, rng)
 
     batch_size = min(recipe.batch_size, max(int(TOKENS_A_BATCH / sequences.lengths.mean()), 8))
-    run.fit(name, Fitting(module, loss, split(len(sequences), run.options.seed), batch_size, recipe.learning), share)
+    run.fit(
+        name,
+        Fitting(module, loss, split(len(sequences), run.options.seed), batch_size, recipe.learning),
+        share,
+    )
 
 
 def fit_autoencoder(texts: Sequence[str], recipe: Recipe, run: Run, share: float) -> tuple[TextEncoder, TextDecoder]:
@@ -55,7 +59,9 @@ def fit_autoencoder(texts: Sequence[str], recipe: Recipe, run: Run, share: float
     decoder = GRUDecoder(recipe.decoder, len(tokeniser), recipe.encoder.width)
     encoder.embedding = decoder.embedding
     both = nn.ModuleList([encoder, decoder])
-    _fit_teacher_forced("autoencoder", both, decoder, lambda _, batch: encoder(batch, dtype), sequences, recipe, run, share)
+    _fit_teacher_forced(
+        "autoencoder", both, decoder, lambda _, batch: encoder(batch, dtype), sequences, recipe, run, share
+    )
     return TextEncoder(tokeniser, encoder), TextDecoder(tokeniser, decoder, int(sequences.lengths.max()))
 
 

@@ -58,7 +58,9 @@ class Parts:
             device,
         )
         generator = unpack_network(
-            lambda: Generator(GANShape(**settings["generator"]), shape.width), files["generator.safetensors"], device
+            lambda: Generator(GANShape(**settings["generator"]), shape.width),
+            files["generator.safetensors"],
+            device,
         )
         return cls(
             TextEncoder(reads, encoder),

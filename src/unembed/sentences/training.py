@@ -49,7 +49,9 @@ def fit_model(
     encoder = SentenceModel.load(encoder_folder, device=run.options.device).parts.encoder if encoder_folder else None
     skip_thought = isinstance(encoder.network, CombineSkip) if encoder else bool(preset)
     if word_vectors and not skip_thought:
-        raise UnembedError("--word-vectors expands a skip-thought encoder. Use it with a paper preset, or leave it out.")
+        raise UnembedError(
+            "--word-vectors expands a skip-thought encoder. Use it with a paper preset, or leave it out."
+        )
     expansion = read_word_vectors(word_vectors, limit=EXPANSION_WORDS) if word_vectors else None
     run.begin([repr((recipe, variant, encoder_folder, word_vectors)), *corpus.sentences])
     run.reporter.say(corpus.summary())

@@ -34,9 +34,7 @@ class Grammar:
         for rule in self.rules:
             groups[rule.left].append(rule)
         if ROOT not in groups:
-            raise UnembedError(
-                f"The grammar has no rule for {ROOT}; add one, as every sentence starts there."
-            )
+            raise UnembedError(f"The grammar has no rule for {ROOT}; add one, as every sentence starts there.")
         self._choices = {
             left: ([rule.right for rule in group], list(accumulate(rule.weight for rule in group)))
             for left, group in groups.items()

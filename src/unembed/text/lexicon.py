@@ -8,8 +8,6 @@ from itertools import chain
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
 
-from unembed.errors import UnembedError
-
 COMMON_WORDS = 60_000
 SHORTEST_PART = 3  # Nearly every string of one or two letters is listed as a word.
 
@@ -43,13 +41,6 @@ class Lexicon:
         cuts = range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
         return any(word[:cut] in common and word[cut:] in common for cut in cuts)
 
-    def nearest(self, word: str) -> str:
-        """The common word fewest edits away; of several, the commonest."""
-        match = extractOne(word, self.common, scorer=Levenshtein.distance)
-        if match is None:
-            raise UnembedError("The lexicon has no common words to compare with; give it at least one.")
-        return match[0]
-
     @cached_property
     def _common_set(self) -> frozenset[str]:
         return frozenset(self.common)
@@ -74,9 +65,13 @@ class Lexicon:
 
 
 @cache
-def english() -> Lexicon:
-    """wordfreq's English list, in lower case, with its 60,000 commonest entries as the common words."""
+def of_language(code: str) -> Lexicon:
+    """wordfreq's list for a language, in lower case, with its 60,000 commonest entries as the common words."""
     import wordfreq
 
-    known = frozenset(chain.from_iterable(wordfreq.get_frequency_list("en", "best")))
-    return Lexicon(known, wordfreq.top_n_list("en", COMMON_WORDS))
+    known = frozenset(chain.from_iterable(wordfreq.get_frequency_list(code, "best")))
+    return Lexicon(known, wordfreq.top_n_list(code, COMMON_WORDS))
+
+
+def english() -> Lexicon:
+    return of_language("en")

@@ -20,7 +20,8 @@ _AT_AN_EDGE = """
 """
 # Everyday words and stems that hold one of the above without showing it.
 _INNOCENT = """
-    amass analog analy antit arsena arseni assa asse assi asso assu auspic banal bass brass butte butto buttr bypass
+    amass analog analy antit arsena arseni assa assem asser asses asset assig assim assis
+    assoc assor assum assur auspic banal bass brass butte butto buttr bypass
     canal carcass class coarse cockatoo cockpit cockroach cocktail cocoon compass crass cumb cumin cumul drape
     drapi embarrass embass entit farth glass gobbledygook grape grass gypsum harass hoarse homog homol homon homoph
     horsemen japan jewel lass mass morass nigh parse pass peacock pedom petit pervad pervas pervious prickl raccoon

@@ -70,7 +70,10 @@ def learn_words(texts: Sequence[str], size: int, *, exact: bool) -> Tokeniser:
     backend.pre_tokenizer = pre_tokenizers.Split(Regex(pattern), "removed", invert=True)
     backend.decoder = decoders.Fuse()
     trainer = trainers.WordLevelTrainer(
-        vocab_size=size, min_frequency=LEAST_COUNT, special_tokens=[END_MARK, UNKNOWN_MARK], show_progress=False
+        vocab_size=size,
+        min_frequency=LEAST_COUNT,
+        special_tokens=[END_MARK, UNKNOWN_MARK],
+        show_progress=False,
     )
     backend.train_from_iterator((text.replace(UNKNOWN_MARK, "") for text in texts), trainer)
     return Tokeniser(backend.to_str())

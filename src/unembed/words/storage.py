@@ -17,7 +17,11 @@ KIND = "words"
 
 def store(vocabulary: Vocabulary, decoder: GRUDecoder) -> Saved:
     table = vocabulary.table
-    tensors = {"codes": table.codes, "centre": table.centre, "ordinary": torch.from_numpy(vocabulary.ordinary)}
+    tensors = {
+        "codes": table.codes,
+        "centre": table.centre,
+        "ordinary": torch.from_numpy(vocabulary.ordinary),
+    }
     settings = {"letters": vocabulary.alphabet.letters, "language": vocabulary.language}
     files = {
         "decoder.safetensors": pack_network(decoder),
@@ -33,6 +37,8 @@ def restore(saved: Saved) -> tuple[Vocabulary, GRUDecoder]:
     table = WordTable(words[:count], tensors["codes"], tensors["centre"])
     alphabet, shape = Alphabet(saved.settings["letters"]), DecoderShape(**saved.settings["decoder"])
     decoder = unpack_network(
-        lambda: GRUDecoder(shape, len(alphabet), table.width), saved.files["decoder.safetensors"], torch.device("cpu")
+        lambda: GRUDecoder(shape, len(alphabet), table.width),
+        saved.files["decoder.safetensors"],
+        torch.device("cpu"),
     )
     return Vocabulary(table, tensors["ordinary"].numpy(), alphabet, saved.settings["language"], words[count:]), decoder

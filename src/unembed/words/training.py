@@ -69,7 +69,7 @@ def fit_model(vectors: str | Path, recipe: WordRecipe, run: Run, *, max_words: i
 def fit_decoder(vocabulary: Vocabulary, recipe: WordRecipe, run: Run) -> GRUDecoder:
     table, dtype = vocabulary.table, compute_dtype(run.device)
     rows = np.flatnonzero(vocabulary.ordinary)
-    words = [table.words[row] for row in rows]
+    words = [table.words[row] for row in rows.tolist()]
     run.begin([repr(recipe), repr(table.centre.tolist()), *words])
     run.reporter.say(f"Learning to spell {len(words):,} words from vectors of width {table.width}.")
     spellings = Sequences(map(vocabulary.alphabet.encode, words))

@@ -1,5 +1,6 @@
 """Which words of a vector file a model learns from, and which of them it builds on."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,8 +15,10 @@ from unembed.text.offensive import is_offensive, may_offend
 
 LONGEST_WORD = 24
 FEWEST_WORDS = 50
-NAME_RATIO = 2  # A word is a name when its capitalised form ranks this many times higher in the file.
-NAMES_WITHIN = 20_000  # Names are kept only among this many first words, since rare ones abound.
+# Among this many first words, a name is a word whose capitalised form ranks twice as high in the file, and it
+# is kept as a meaning. Later, where names abound, ranking higher at all makes one, and it is dropped.
+NAMES_WITHIN = 25_000
+STRETCHED = re.compile(r"(.)\1\1")  # as in "sooo"
 STRAY_LETTERS = 0.0005  # The rarest letters, up to this share of all, are left out of the alphabet.
 
 
@@ -48,12 +51,13 @@ def choose_vocabulary(source: WordVectors, count: int, language: str | None) -> 
     rows: dict[str, int] = {}
     plain = []
     for word in first if language is None else filter(first.__contains__, _word_list(language)):
-        is_name = capitals_mark_names and (word not in lower or lower[word] > NAME_RATIO * first[word])
+        early = len(rows) < NAMES_WITHIN
+        is_name = capitals_mark_names and (word not in lower or lower[word] > (1 + early) * first[word])
         row = lower.get(word, first[word])
-        if (is_name and len(rows) > NAMES_WITHIN) or is_offensive(word) or not source.vectors[row].any():
+        if (is_name and not early) or is_offensive(word) or not source.vectors[row].any():
             continue
         rows[word] = row
-        if not (is_name or may_offend(word)):
+        if not (is_name or may_offend(word) or STRETCHED.search(word)):
             plain.append(word)
         if len(rows) == count:
             break

@@ -103,9 +103,7 @@ def _ngram_hashes(word: bytes, shortest: int, longest: int) -> Iterator[int]:
                 yield code
 
 
-def _read_rows(
-    stream: IO[bytes], needed: NDArray[np.int64], dimensions: int, name: str
-) -> NDArray[np.float32]:
+def _read_rows(stream: IO[bytes], needed: NDArray[np.int64], dimensions: int, name: str) -> NDArray[np.float32]:
     """Some rows, in rising order, of a matrix that may be several gigabytes and packed."""
     step, kept = BLOCK_BYTES // (4 * dimensions), bytearray()
     total = int(needed.max(initial=-1)) + 1

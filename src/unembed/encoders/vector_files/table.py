@@ -49,9 +49,7 @@ def collect(blocks: Iterable[Block], name: str, limit: int | None) -> WordVector
         kept = rows if len(new) == len(rows) else rows[new]
         if not np.isfinite(kept).all():
             word = spellings[new[np.isfinite(kept).all(axis=1).argmin()]].decode(errors="replace")
-            raise UnembedError(
-                f"The vector of {word[:40]!r} in {name} holds NaN or infinity: remove that row."
-            )
+            raise UnembedError(f"The vector of {word[:40]!r} in {name} holds NaN or infinity: remove that row.")
         numbers += kept.data
         if len(seen) == limit:
             break
