@@ -19,9 +19,11 @@ BLOCK = 100  # sentences in a row that go to the same side of the split
 SIDES = ["train"] * 5 + ["test", "validation"]
 
 
-def arguments(description):
+def arguments(description, word_vectors=False):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder that holds books/, cmu-se/, grammar/ and sick/")
+    if word_vectors:
+        parser.add_argument("word_vectors", help="English word vectors, for vocabulary expansion")
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="where models are kept and found again")
     parser.add_argument("--preset", default="paper-small")
     parser.add_argument("--scale", type=float, default=1.0, help="a factor on every time budget")
@@ -70,12 +72,3 @@ def variants(args, model, lines, names, minutes):
             run,
         )
         yield name, unembed.SentenceModel(replace(model.parts, generator=gan.generator)), gan
-
-
-def print_table(header, rows):
-    print("| " + " | ".join(header) + " |\n|---|" + "--:|" * (len(header) - 1))
-    for row in rows:
-        print(
-            "| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else cell for cell in row) + " |",
-            flush=True,
-        )

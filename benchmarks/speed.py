@@ -13,6 +13,7 @@ import markovify
 import numpy as np
 import torch
 import torch.nn.functional as F
+from tables import print_table
 from torch import nn
 
 import unembed
@@ -107,20 +108,19 @@ def main():
     steps = round(Sequences(model.parts.decoder.tokeniser.encode(raw)).lengths.reshape(8, -1).max(1).mean())
     chain = markovify.NewlineText("\n".join(texts), well_formed=False).compile()
     table = {
-        "Training, tokens/s | plain `nn.GRU`": (ours, plain_rate),
-        "Raw sampling, sentences/s | plain `nn.GRU`": (
+        "Training, tokens/s, beside plain `nn.GRU`": (ours, plain_rate),
+        "Raw sampling, sentences/s, beside plain `nn.GRU`": (
             rate(lambda: len(model.sample(5000, allow_copies=True)), args.seconds),
             rate(lambda: len(plain.sample(torch.randn(256, model.width), steps)), args.seconds),
         ),
-        "New sentences/s, filters included | markovify": (
+        "New sentences/s, filters included, beside markovify": (
             rate(lambda: len(model.sample(5000)), args.seconds),
             rate(lambda: chain.make_sentence() is not None, args.seconds),
         ),
     }
     print(f"{torch.get_num_threads()} threads, {compute_dtype(CPU)}, {steps} steps in the plain sampling loop\n")
-    print("| Work | Peer | Unembed | Peer's rate | Ratio |\n|---|---|--:|--:|--:|")
-    for name, (unembed_rate, peer) in table.items():
-        print(f"| {name} | {unembed_rate:,.0f} | {peer:,.0f} | {unembed_rate / peer:.1f}x |")
+    rows = [(name, f"{own:,.0f}", f"{peer:,.0f}", f"{own / peer:.1f}x") for name, (own, peer) in table.items()]
+    print_table(["Work", "Unembed", "Peer", "Ratio"], rows)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The file from which an interrupted run goes on."""
 
 import json
+import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -32,6 +33,7 @@ class Checkpoint:
         self.fingerprint = fingerprint
         self.standings: dict[str, Standing] = {}
         self.tensors: dict[str, dict[str, Tensor]] = {}
+        self.seconds = 0.0  # that the last write took
         if resume:
             self._read()
 
@@ -56,9 +58,11 @@ class Checkpoint:
 
     def write(self) -> None:
         if self.path:
+            started = time.monotonic()
             standings = json.dumps({stage: asdict(standing) for stage, standing in self.standings.items()})
             tensors = {f"{stage}/{k}": v for stage, held in self.tensors.items() for k, v in held.items()}
             write_atomically(self.path, pack(tensors, {"fingerprint": self.fingerprint, "standings": standings}))
+            self.seconds = time.monotonic() - started
 
     def remove(self) -> None:
         if self.path:

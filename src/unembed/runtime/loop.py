@@ -19,9 +19,9 @@ from unembed.runtime.weights import prefixed, under
 
 WARM_UP_STEPS = 30
 DECAY_SHARE = 0.6  # The learning rate falls to zero over this last part of a budget.
-LEAST_GAIN = 0.003  # A smaller relative gain in validation loss counts as a stall.
+LEAST_GAIN = 0.001  # A smaller relative gain in validation loss counts as a stall.
 MOST_CHECKS = 200  # An end for a loss that falls for ever, as it does on text with nothing left to guess.
-CHECKPOINT_SECONDS = 30.0
+CHECKPOINT_SECONDS = 30.0  # between checkpoints, and as much again for each second that writing one takes
 CLOSING_SECONDS = 3.0  # of the budget, for saving the model and leaving
 
 
@@ -92,7 +92,7 @@ class _Stage:
             run.reporter.say(f"{name}: resuming at step {self.standing.steps:,}")
 
     def train(self, seconds: float) -> None:
-        standing, task = self.standing, self.task
+        standing, task, checkpoint = self.standing, self.task, self.run.checkpoint
         started = saved_at = time.monotonic()
         first_step, spent_before, check_seconds = standing.steps, standing.spent, 0.0
         with self.run.reporter.bar(self.name) as show:
@@ -102,7 +102,7 @@ class _Stage:
                 pace = elapsed / (standing.steps - first_step)
                 to_check = -standing.steps % task.steps_per_check
                 if math.isfinite(seconds):
-                    left = seconds - elapsed - pace - check_seconds
+                    left = seconds - elapsed - pace - (check_seconds or pace * task.check_cost) - 2 * checkpoint.seconds
                     standing.spent = 1 - (1 - spent_before) * max(left, 0) / max(seconds, 1e-9)
                     done, outlook = standing.spent, f"{clock(left)} left"
                 else:
@@ -114,7 +114,7 @@ class _Stage:
                 if not to_check or standing.spent >= 1:
                     self.check(outlook if math.isfinite(seconds) else f"{clock(elapsed)} spent")
                     check_seconds = time.monotonic() - started - elapsed
-                if standing.finished or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+                if standing.finished or time.monotonic() - saved_at > CHECKPOINT_SECONDS * (1 + checkpoint.seconds):
                     self.save()
                     saved_at = time.monotonic()
 

@@ -17,6 +17,7 @@ class Task(ABC):
     module: nn.Module  # everything that is saved in a checkpoint, and kept when validation is best
     optimisers: list[Optimiser]
     steps_per_check: int
+    check_cost = 1.0  # roughly how many steps a check takes as long as
     patience = 3  # checks in a row without improvement that end training
     slowdown = 0.5  # the factor that each such check puts on the learning rate
 
@@ -56,6 +57,7 @@ class Fitting(Task):
         self.batch_size = min(batch_size, len(self.training))
         self.optimisers = [Optimiser(module, learning)]
         self.steps_per_check = min(max(len(self.training) // self.batch_size, 40), 1000)
+        self.check_cost = len(self.held_out) / self.batch_size / 3
         self.batches: Iterator[np.ndarray] = iter(())
 
     def step(self, rng: torch.Generator) -> float:

@@ -1,4 +1,4 @@
-"""Two ways to make words from the sources: blend two of them, or let the decoder grow one."""
+"""Ways to make words from the sources: splice them, or let the decoder grow them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -48,6 +48,14 @@ def blends(heads: Sequence[Source], tails: Sequence[Source], form: Form) -> Iter
                 if tail.word[:4] != head.word[:4] and form.fits(word := start + rest):
                     ending = commonprefix([tail.word[::-1], word[::-1]])[::-1]
                     yield Candidate(word, head, _kept(head, word, len(start) - cut), tail, ending)
+
+
+def rhymes(tails: Sequence[Source], form: Form) -> Iterator[Candidate]:
+    """Put the prefix in place of a source's first letters: z, melody, zelody."""
+    for tail in tails:
+        for cut in range(1, min(len(tail.word) - 3, 4)):
+            if form.fits(word := form.prefix + tail.word[cut:]):
+                yield Candidate(word, tail=tail, tail_letters=tail.word[cut:])
 
 
 def grown(heads: Sequence[Source], form: Form, speller: Speller, vector: Tensor, width: int) -> Iterator[Candidate]:

@@ -12,7 +12,7 @@ from torch import Tensor
 from unembed.encoders.table import unit_variance
 from unembed.runtime.device import gaussian, uniform
 from unembed.text.offensive import may_offend
-from unembed.words.candidates import Candidate, blends, grown, unprompted
+from unembed.words.candidates import Candidate, blends, grown, rhymes, unprompted
 from unembed.words.form import Form
 from unembed.words.meaning import Meaning
 from unembed.words.ranking import decoder_scores, pick, spelling_score
@@ -20,7 +20,7 @@ from unembed.words.screen import Screen
 from unembed.words.sources import Dictionary, Neighbourhood
 from unembed.words.speller import Speller
 
-HEADS, TAILS, BEAM, SHORTLIST = 16, 40, 6, 110  # for ten words; all grow with the effort
+HEADS, TAILS, BEAM, SHORTLIST = 16, 64, 8, 110  # for ten words; all grow with the effort
 MOST_EFFORT = 15
 JITTER = 0.25  # of the scores, so that another seed gives other words
 NOISY_DRAWS = 40  # The blog's method gives up after this many rounds of noise.
@@ -66,8 +66,10 @@ class Coiner:
         sources = neighbourhood.sources(round(TAILS * effort))
         heads, width = sources[: round(HEADS * effort)], round(BEAM * effort)
         # Given one word's own vector the decoder would want to stop at that word, so it gets the whole topic.
-        topic = unit_variance(self.dictionary.table.vectors([source.row for source in sources[:TAILS]]).sum(0))
+        topic = unit_variance(self.dictionary.table.vectors([source.row for source in heads[: 2 * HEADS]]).sum(0))
         made = [*blends(heads, sources, form), *grown(heads, form, self.speller, topic, width)]
+        if form.prefix:
+            made += rhymes(sources, form)
         if form.prefix or stuck:
             made += unprompted(form, self.speller, topic, round(4 * width * effort))
         shortlist, scores = self.shortlist(made, neighbourhood, form, round(SHORTLIST * effort**2))

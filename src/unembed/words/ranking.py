@@ -17,6 +17,7 @@ from unembed.words.form import Form
 from unembed.words.sources import Neighbourhood
 
 EASY_LENGTH = 9
+BEST_PEERS = 35  # An ending that far more words have, such as -ation, is dull.
 PLAIN_WORDS = 2000  # Words commoner than this say little.
 LIST_LENGTH = 10  # The quotas of `Variety` hold within each run of this many words.
 REPEAT_COSTS = {"head": 1.2, "tail": 1.0, "ending": 0.8, "part": 0.25, "method": 0.15}
@@ -28,19 +29,23 @@ def spelling_score(candidate: Candidate, neighbourhood: Neighbourhood) -> float:
     score = -0.3 * max(len(word) - EASY_LENGTH, 0) - 0.4 * max(len(word) - EASY_LENGTH - 1, 0)
     if head:
         whole = head_letters == head.word
-        score += 1.3 * whole + 2 * neighbourhood.evokes(head_letters) + head.closeness - 0.35 * math.log1p(head.rank)
-        score -= 0.3 * max(math.log(PLAIN_WORDS / (head.row + 100)), 0)
+        score += 2 * whole + 2 * neighbourhood.evokes(head_letters) + head.closeness - 0.3 * math.log1p(head.rank)
+        score -= 0.5 * max(math.log(PLAIN_WORDS / (head.row + 100)), 0)
+    elif tail:
+        score += 3 * len(tail_letters) / len(tail.word) + 2 * tail.closeness - 0.3 * math.log1p(tail.rank) - 1
     else:
         score += 3 * max(neighbourhood.evokes(word[:4]), neighbourhood.evokes(word[:5])) - 0.5
     if head and tail:
         shared = len(head_letters) + len(tail_letters) - len(word)
         recognisable = len(tail_letters) / len(tail.word)
-        score += 0.6 * min(shared - 1, 2) + 2 * (recognisable - 0.8) + tail.closeness - 0.6
+        score += 0.8 * min(shared - 1, 2) + 2.5 * (recognisable - 0.8) + 2 * tail.closeness - 1.2
         score += 0.8 * (head.part != tail.part)
-    else:  # An ending reads well when real words have it too, after the same letter.
+    elif not tail:  # An ending reads well when real words have it too, after the same letter.
         added = len(word) - word.rfind(head_letters) - len(head_letters) if head else 3
         peers = neighbourhood.dictionary.count_ending(word[-min(max(added + 1, 4), 5) :])
-        score += 0.45 * min(math.log1p(peers), 3.5) - 1.5 - 0.6 * (added < 3)
+        score += 0.1 - 0.55 * abs(math.log((peers + 1) / BEST_PEERS)) - 0.6 * (added < 3)
+    if not (head and word.startswith(head_letters)):  # A prefix must not make a cluster that begins no word.
+        score -= 4 * (neighbourhood.dictionary.count_beginning(word[:3]) < 2)
     return score
 
 

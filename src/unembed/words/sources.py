@@ -39,6 +39,10 @@ class Dictionary:
         self.ordinary_words = list(compress(words, vocabulary.ordinary.tolist()))
         self._mirrored = sorted(word[::-1] for word in self.ordinary_words)
 
+    def count_beginning(self, letters: str) -> int:
+        first, end = _span(self.alphabetical, letters)
+        return end - first
+
     def count_ending(self, letters: str) -> int:
         """Return how many ordinary words end in these letters."""
         first, end = _span(self._mirrored, letters[::-1])

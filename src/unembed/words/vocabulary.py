@@ -18,7 +18,7 @@ FEWEST_WORDS = 50
 # Among this many first words, a name is a word whose capitalised form ranks twice as high in the file, and it
 # is kept as a meaning. Later, where names abound, ranking higher at all makes one, and it is dropped.
 NAMES_WITHIN = 25_000
-STRETCHED = re.compile(r"(.)\1\1")  # as in "sooo"
+UNSAYABLE = re.compile(r"(.)\1\1|^[b-df-hj-np-tv-xz]+$")  # as in "sooo" and "mph"
 STRAY_LETTERS = 0.0005  # The rarest letters, up to this share of all, are left out of the alphabet.
 
 
@@ -57,7 +57,7 @@ def choose_vocabulary(source: WordVectors, count: int, language: str | None) -> 
         if (is_name and not early) or is_offensive(word) or not source.vectors[row].any():
             continue
         rows[word] = row
-        if not (is_name or may_offend(word) or STRETCHED.search(word)):
+        if not (is_name or may_offend(word) or UNSAYABLE.search(word)):
             plain.append(word)
         if len(rows) == count:
             break
