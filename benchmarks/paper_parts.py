@@ -9,10 +9,10 @@ from unembed.generators.variants import Variant
 from unembed.runtime.device import compute_dtype
 from unembed.runtime.folder import holds_model
 from unembed.runtime.loop import Run, RunOptions
+from unembed.sentences.examples import Examples
 from unembed.sentences.recipes import PRESETS
 from unembed.sentences.skip_thought import WORD_LIMIT
 from unembed.sentences.stages import fit_gan
-from unembed.sentences.training import preceding
 from unembed.text.corpus import read_corpus
 
 BLOCK = 100  # sentences in a row that go to the same side of the split
@@ -58,14 +58,13 @@ def books_model(args):
 
 def variants(args, model, lines, names, minutes):
     """Yield each name, the model with a new GAN of that kind, and the GAN's training task."""
-    corpus = read_corpus(lines)
-    rows = {text: row for row, text in enumerate(dict.fromkeys(corpus.sentences))}
-    vectors = model.parts.encoder.encode(list(rows), compute_dtype(model.parts.decoder.device))
+    examples = Examples.of(read_corpus(lines))
+    vectors = model.parts.encoder.encode(examples.texts, compute_dtype(model.parts.decoder.device))
     for name in names:
         run = Run(RunOptions(minutes=minutes * args.scale))
         gan = fit_gan(
             vectors,
-            preceding(corpus, rows),
+            examples.before,
             model.parts.decoder,
             Variant.named(name),
             PRESETS[args.preset],

@@ -9,7 +9,6 @@ from tables import print_table
 from unembed.metrics.bleu import bleu, self_bleu
 from unembed.metrics.tokens import tokenize
 from unembed.runtime.device import compute_dtype, gaussian, seeded
-from unembed.sentences.coders import Search
 from unembed.text.copies import identity
 
 SAMPLES = 2000
@@ -47,9 +46,9 @@ def main():
         for name, variant, _ in variants(args, model, lines["train"], PUBLISHED, minutes=2):
             with torch.no_grad():
                 vectors = variant.parts.generator(conditions, rng)
-            yield row(name, decoder.decode(vectors, Search(), rng))
-        yield row("Gaussian vectors", decoder.decode(gaussian(rng, SAMPLES, model.width), Search(), rng))
-        yield row("Real vectors", decoder.decode(conditions, Search(), rng))
+            yield row(name, model.decode(vectors, beam=1))
+        yield row("Gaussian vectors", model.decode(gaussian(rng, SAMPLES, model.width), beam=1))
+        yield row("Real vectors", model.decode(conditions, beam=1))
         yield row("Real text", given)
 
     examples, rng = [], seeded(0, decoder.device)

@@ -6,7 +6,11 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from unembed.errors import UnembedError
+
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from unembed.sentences.model import SentenceModel
     from unembed.text.corpus import Source
     from unembed.words.model import WordModel
@@ -21,6 +25,9 @@ def train(
     output: str | Path | None = None,
     *,
     text_column: str | None = None,
+    label_column: str | None = None,
+    labels: Iterable[str] | None = None,
+    pretrained: bool = True,
     preset: str | None = None,
     generator: str = "wgan-gp",
     encoder: str | Path | None = None,
@@ -36,6 +43,9 @@ def train(
     :param corpus: a file or folder, a list of `Path`s, or an iterable of the texts themselves.
     :param output: the folder for the model and its checkpoints. Without it nothing is written.
     :param text_column: the column of a table that holds the text.
+    :param label_column: the column that holds each text's label. A folder's sub-folders are labels by themselves.
+    :param labels: a label for each text, where the corpus is an iterable of texts.
+    :param pretrained: let an English corpus start from the bundled weights.
     :param preset: "paper" or "paper-small", for the Skip-Thought GAN's architecture.
     :param generator: "gan", "lsgan" or "wgan", followed by "-gp", "-minibatch", both or neither.
     :param encoder: a model folder whose encoder is reused instead of training one.
@@ -47,19 +57,14 @@ def train(
     """
     started = time.monotonic()
     from unembed.runtime.loop import Run, RunOptions
-    from unembed.sentences.training import fit_model
+    from unembed.sentences.training import Choices, fit_model
     from unembed.text.corpus import read_corpus
 
     run = Run(RunOptions(_path(output), minutes, resume, seed, device, progress, started))
-    sentences = read_corpus(corpus, text_column=text_column)
-    return fit_model(
-        sentences,
-        run,
-        preset=preset,
-        generator=generator,
-        encoder_folder=_path(encoder),
-        word_vectors=word_vectors,
-    )
+    if preset and (label_column or labels is not None):
+        raise UnembedError("The paper's architecture has no labels. Leave out the preset or the labels.")
+    read = read_corpus(corpus, text_column=text_column, label_column=label_column, labels=labels)
+    return fit_model(read, Choices(preset, generator, _path(encoder), word_vectors, pretrained), run)
 
 
 def train_words(

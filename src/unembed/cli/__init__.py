@@ -19,6 +19,8 @@ for command in (
     words.train_words,
     sentences.train,
     sentences.sample,
+    sentences.vary,
+    sentences.walk,
     sentences.encode,
     sentences.decode,
     evaluate.evaluate,

@@ -1,8 +1,6 @@
 """The commands of the sentence model."""
 
-import json
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,20 +8,23 @@ from typer import Argument, Option
 
 import unembed
 from unembed.cli.options import Device, Json, Minutes, Output, Resume, Seed, TextColumn, TrainingSeed
+from unembed.cli.results import check_distinct, emit, record
+from unembed.errors import UnembedError
 
 MODEL_HELP = "Folder written by `train`."
 Model = Annotated[Path, Option(metavar="DIR", help=MODEL_HELP)]
-
-
-def _print(texts: Iterable[str], as_json: bool) -> None:
-    lines = (json.dumps({"text": text}, ensure_ascii=False) for text in texts) if as_json else texts
-    sys.stdout.writelines(f"{line}\n" for line in lines)
+LabelColumn = Annotated[str | None, Option(help="Name or number of the table column that holds the label.")]
+Results = Annotated[
+    Path | None, Option("-o", "--output", metavar="FILE", help="Write to a file: .csv, .tsv, .jsonl or plain text.")
+]
 
 
 def train(
     corpus: Annotated[list[Path], Argument(help="Files or folders of text, or - for standard input.")],
     output: Output,
     text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    pretrained: Annotated[bool, Option(help="Let an English corpus start from the bundled weights.")] = True,
     preset: Annotated[str | None, Option(help="paper or paper-small: the Skip-Thought GAN.")] = None,
     generator: Annotated[str, Option(help="gan, lsgan or wgan, with -gp, -minibatch or both.")] = "wgan-gp",
     encoder: Annotated[Path | None, Option(metavar="DIR", help="Reuse this model's encoder.")] = None,
@@ -44,6 +45,8 @@ def train(
         corpus,
         output,
         text_column=text_column,
+        label_column=label_column,
+        pretrained=pretrained,
         preset=preset,
         generator=generator,
         encoder=encoder,
@@ -59,12 +62,16 @@ def train(
 def sample(
     model: Annotated[Path, Argument(metavar="DIR", help=MODEL_HELP)],
     n: Annotated[int, Option("-n", help="How many sentences.")] = 10,
+    label: Annotated[str | None, Option(help="Their label. Default: all, in the corpus's proportions.")] = None,
     prefix: Annotated[str, Option(help="Words that every sentence begins with.")] = "",
     after: Annotated[str | None, Option(help="A sentence that these should follow (paper presets).")] = None,
+    min_length: Annotated[int, Option(help="Fewest words.")] = 1,
+    max_length: Annotated[int | None, Option(help="Most words.")] = None,
     temperature: Annotated[float | None, Option(help="0 is greedy; higher is more varied.")] = None,
     top_p: Annotated[float, Option(help="Sample among the likeliest tokens with this total probability.")] = 1.0,
     beam: Annotated[int | None, Option(help="Decode each vector by a beam search of this width.")] = None,
     allow_copies: Annotated[bool, Option("--allow-copies", help="Keep repeats and training sentences.")] = False,
+    output: Results = None,
     seed: Seed = None,
     device: Device = None,
     as_json: Json = False,
@@ -75,15 +82,70 @@ def sample(
     """
     texts = unembed.SentenceModel.load(model, device=device).stream(
         n,
+        label=label,
         prefix=prefix,
         after=after,
+        min_length=min_length,
+        max_length=max_length,
         temperature=temperature,
         top_p=top_p,
         beam=beam,
         allow_copies=allow_copies,
         seed=seed,
     )
-    _print(texts, as_json)
+    emit(map(record, texts), as_json, output, show_label=label is None)
+
+
+def vary(
+    model: Model,
+    text: Annotated[str | None, Argument(help="The text to vary.")] = None,
+    each: Annotated[Path | None, Option(metavar="FILE", help="Vary each line or row of a file instead.")] = None,
+    n: Annotated[int, Option("-n", help="How many variations of each text.")] = 5,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    distance: Annotated[float, Option(help="From 0, a word or so changed, to 1, little more than the topic.")] = 0.5,
+    toward: Annotated[str | None, Option(metavar="LABEL", help="Move to this label's style.")] = None,
+    output: Results = None,
+    seed: Seed = None,
+    device: Device = None,
+    as_json: Json = False,
+) -> None:
+    """Write variations of a text.
+
+    Example: unembed vary "where is my card?" --model model --distance 0.3
+    """
+    from unembed.text.corpus import read_corpus, read_texts
+
+    if (text is None) == (each is None) or (label_column and not each):
+        raise UnembedError("Give either a text, or --each FILE with any --label-column.")
+    check_distinct(output, each)
+    texts, labels = [text or ""], None
+    if each and label_column:
+        corpus = read_corpus(each, text_column=text_column, label_column=label_column)
+        texts, labels = corpus.sentences, corpus.labels
+        print(corpus.summary(), file=sys.stderr)
+    elif each:
+        texts = read_texts(each, text_column=text_column)
+    loaded = unembed.SentenceModel.load(model, device=device)
+    results = loaded.vary_each(texts, n, distance=distance, labels=labels, toward=toward, seed=seed)
+    records = (record(new, prompt) for prompt, variations in zip(texts, results, strict=True) for new in variations)
+    emit(records, as_json, output, show_label=bool(labels))
+
+
+def walk(
+    start: Annotated[str, Argument(help="The first text.")],
+    end: Annotated[str, Argument(help="The last text.")],
+    model: Model,
+    steps: Annotated[int, Option(help="How many sentences between them.")] = 5,
+    seed: Seed = None,
+    device: Device = None,
+    as_json: Json = False,
+) -> None:
+    """Write the sentences that lie between two others.
+
+    Example: unembed walk "where is my card?" "the fee is too high." --model model
+    """
+    emit(map(record, unembed.SentenceModel.load(model, device=device).walk(start, end, steps, seed=seed)), as_json)
 
 
 def encode(
@@ -120,4 +182,4 @@ def decode(
     from unembed.encoders.given import read_npy
 
     given, loaded = read_npy(vectors), unembed.SentenceModel.load(model, device=device)
-    _print(loaded.decode(given, beam=beam, temperature=temperature, seed=seed), as_json)
+    emit(map(record, loaded.decode(given, beam=beam, temperature=temperature, seed=seed)), as_json)

@@ -1,6 +1,5 @@
 """The commands of the word model."""
 
-import json
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -12,6 +11,7 @@ import unembed
 from unembed.cli.options import Device, Json, Minutes, Output, Resume, Seed, TrainingSeed
 from unembed.cli.tables import show_table
 from unembed.errors import UnembedError
+from unembed.text.writing import json_lines
 
 
 def coin(
@@ -72,8 +72,7 @@ def coin(
 
 def _show(words: list["unembed.Coinage"], prompt: str, as_json: bool, labelled: bool, with_probability: bool) -> None:
     if as_json:
-        for word in words:
-            print(json.dumps({**asdict(word), "prompt": prompt}, ensure_ascii=False))
+        sys.stdout.writelines(json_lines({**asdict(word), "prompt": prompt} for word in words))
     elif not sys.stdout.isatty():
         print(*(f"{prompt}\t{word}" if labelled else word for word in words), sep="\n")
     elif with_probability:

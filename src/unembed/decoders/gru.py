@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from unembed.decoders.dial import DIAL_FEATURES, with_dial
@@ -22,6 +23,11 @@ class DecoderShape:
     through_gates: bool = True  # into each gate at each step, as in the paper
     tied: bool = True  # score tokens with their own embeddings, from a readout of the state and the vector
     dial: bool = True  # be told how much of the vector is noise; see `decoders.dial`
+    labels: int = 0  # each adds terms of its own wherever the vector does
+
+
+NO_LABEL = -1  # in place of a label's number, where it is not known
+LABEL_SCALE = 10  # Lets a label's terms, which have no matrix to add up small steps, move as fast as a vector's.
 
 
 class GRUDecoder(nn.Module):
@@ -37,27 +43,38 @@ class GRUDecoder(nn.Module):
         self.readout = Dense(shape.hidden, shape.embedding) if shape.tied else None
         self.output = None if shape.tied else Embedding(vocabulary, shape.hidden)
         self.output_bias = blank(vocabulary)
+        self.label_bias = blank(shape.labels, 4 * shape.hidden + shape.embedding) if shape.labels else None
 
     @property
     def output_table(self) -> Tensor:
         return (self.output or self.embedding).table
 
-    def condition(self, vectors: Tensor, noise: Tensor | float) -> list[Tensor | None]:
+    def condition(self, vectors: Tensor, noise: Tensor | float, labels: Tensor | None) -> list[Tensor | None]:
         """Return the vectors' terms for the initial state, the gates and the readout."""
         if self.shape.dial:
             vectors = with_dial(vectors, noise)
-        return [layer(vectors) if layer else None for layer in (self.to_state, self.to_gates, self.to_readout)]
+        terms = [layer(vectors) if layer else None for layer in (self.to_state, self.to_gates, self.to_readout)]
+        if self.label_bias is None or labels is None:
+            return terms
+        sizes = [self.shape.hidden, 3 * self.shape.hidden, self.shape.embedding]
+        added = (
+            (F.embedding(labels.clamp_min(0), self.label_bias) * (LABEL_SCALE * (labels != NO_LABEL)[:, None]))
+            .to(vectors.dtype)
+            .split(sizes, 1)
+        )
+        return [None if term is None else term + own for term, own in zip(terms, added, strict=True)]
 
     def loss(
         self,
         batch: Ragged,
         vectors: Tensor,
         noise: Tensor | float = 0.0,
+        labels: Tensor | None = None,
         dropout_rate: float = 0.0,
         rng: torch.Generator | None = None,
     ) -> Tensor:
         """Return the mean loss a token under teacher forcing, computed in the precision of `vectors`."""
-        initial, context, hint = self.condition(vectors, noise)
+        initial, context, hint = self.condition(vectors, noise, labels)
         x = dropout(self.embedding(batch.previous, vectors.dtype), dropout_rate, rng)
         features = self.gru(x, batch, initial, context)
         if self.readout and hint is not None:
@@ -79,9 +96,9 @@ class Writer:
         self.logits = product(decoder.output_table.to(dtype), decoder.output_bias)
 
     @torch.no_grad()
-    def start(self, vectors: Tensor, noise: Tensor | float = 0.0) -> "GRUDecoding":
+    def start(self, vectors: Tensor, noise: Tensor | float = 0.0, labels: Tensor | None = None) -> "GRUDecoding":
         """Begin one sequence for each vector."""
-        initial, context, hint = self.decoder.condition(vectors.to(self.drives), noise)
+        initial, context, hint = self.decoder.condition(vectors.to(self.drives), noise, labels)
         if initial is None:
             initial = self.drives.new_zeros(len(vectors), self.decoder.shape.hidden)
         return GRUDecoding(self, initial, context, hint)

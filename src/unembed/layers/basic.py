@@ -22,10 +22,10 @@ def blank(*shape: int) -> nn.Parameter:
 def initialise(module: nn.Module, rng: torch.Generator) -> None:
     """Draw each matrix with variance 1 / fan-in and zero each bias."""
     for name, parameter in module.named_parameters():
-        if parameter.ndim > 1:
-            parameter.data.copy_(gaussian(rng, *parameter.shape) * parameter[0].numel() ** -0.5)
-        elif name.endswith("bias"):
+        if name.endswith("bias"):
             parameter.data.zero_()
+        elif parameter.ndim > 1:
+            parameter.data.copy_(gaussian(rng, *parameter.shape) * parameter[0].numel() ** -0.5)
 
 
 def round_rows(rows: int) -> int:
@@ -59,7 +59,7 @@ def product(weight: Tensor, bias: Tensor | None = None) -> Product:
 
 
 def dropout(x: Tensor, rate: float, rng: torch.Generator | None) -> Tensor:
-    """Zero a share of the entries. Without a random source, as in validation, change nothing."""
+    """Zero a share of the entries. Without a random source change nothing."""
     if rng is None or not rate:
         return x
     return x * (uniform(rng, *x.shape) >= rate).to(x.dtype).div_(1 - rate)

@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,20 +70,21 @@ def check_target(folder: Path) -> None:
         raise UnembedError(f"Cannot write in {nearest}. Choose another folder for the model.")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Leave at `path` either what was there or all of `content`, whenever the process dies."""
     partial = path.with_name(path.name + PARTIAL)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("wb") as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
+        raise UnembedError(f"Cannot write {path}: {error.strerror}. Mend that, or write elsewhere.") from error
+    finally:
         with suppress(OSError):
             partial.unlink()
-        raise UnembedError(f"Cannot write {path}: {error.strerror}. Free some space or write elsewhere.") from error
 
 
 def write_model(folder: Path, saved: Saved) -> None:

@@ -52,7 +52,7 @@ class Optimiser:
         others: list[Tensor] = []
         for name, p in module.named_parameters():
             if p.requires_grad:
-                (hidden if learning.muon and p.ndim == 2 and not name.endswith("table") else others).append(p)
+                (hidden if learning.muon and p.ndim == 2 and not name.endswith(("table", "bias")) else others).append(p)
         rate, decay = learning.rate, learning.weight_decay
         adam = torch.optim.AdamW(others, rate, learning.betas, weight_decay=decay, fused=True)
         self.parts = [adam, Muon(hidden, rate, decay)] if hidden else [adam]

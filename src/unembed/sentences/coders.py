@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -20,6 +21,7 @@ from unembed.text.tokenisers import UNKNOWN, Tokeniser
 
 TOKENS_AT_ONCE = 8192
 ROWS_AT_ONCE = 1024
+MOST_TOKENS = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,14 @@ class TextEncoder:
         return vectors
 
 
+class Cues(NamedTuple):
+    """What a decoder is told of each sentence to write."""
+
+    vectors: Tensor
+    noise: Tensor | float  # the share of the vectors that is noise: one for all, or a column
+    labels: np.ndarray
+
+
 @dataclass(frozen=True)
 class Search:
     """How to choose tokens: by beam search if `beam` is set, or else by sampling."""
@@ -47,13 +57,18 @@ class Search:
     top_p: float = 1.0
     beam: int | None = None
     prefix: str = ""
-    noise: float = 0.0  # the share of the vectors that the decoder is told is noise
-    allow_unknown: bool = False
+    min_words: int = 1
+    max_words: int | None = None
 
     def __post_init__(self) -> None:
         check_range("--temperature", self.temperature, 0, 10)
         check_range("--top-p", self.top_p, 0.001, 1)
         check_range("--beam", self.beam, 1, ROWS_AT_ONCE)
+        check_range("--min-length", self.min_words, 1, MOST_TOKENS)
+        check_range("--max-length", self.max_words, max(self.min_words, len(self.prefix.split())), MOST_TOKENS)
+
+    def fits(self, text: str) -> bool:
+        return bool(text) and self.min_words <= text.count(" ") + 1 <= (self.max_words or MOST_TOKENS)
 
 
 @dataclass(frozen=True)
@@ -63,7 +78,7 @@ class TextDecoder:
     max_tokens: int
 
     def __post_init__(self) -> None:
-        check_range("The model's max_tokens", self.max_tokens, 1, 10_000)
+        check_range("The model's max_tokens", self.max_tokens, 1, MOST_TOKENS)
 
     @property
     def device(self) -> torch.device:
@@ -77,22 +92,26 @@ class TextDecoder:
         (prefix,) = self.tokeniser.encode([search.prefix])
         if UNKNOWN in prefix:
             raise UnembedError(f"The prefix {search.prefix!r} has a word that this model lacks. Use commoner words.")
-        if len(prefix) >= self.max_tokens:
-            raise UnembedError("The prefix is as long as this model's longest sentence. Shorten it.")
-        banned = [] if search.allow_unknown else [UNKNOWN]
-        return Constraints.of([template(self.max_tokens, prefix, min_length=1)], self.device, banned)
+        if max(len(prefix), search.min_words) >= self.max_tokens:
+            raise UnembedError("The prefix or --min-length is as long as this model's longest sentence. Shorten it.")
+        # A subword model writes <unk> only where its corpus did. In a word vocabulary it is a gap.
+        banned = [] if self.network.shape.dial else [UNKNOWN]
+        return Constraints.of([template(self.max_tokens, prefix, search.min_words)], self.device, banned)
 
-    def write(self, vectors: Tensor, search: Search, rng: torch.Generator) -> list[list[int]]:
+    def write(self, cues: Cues, search: Search, rng: torch.Generator) -> list[list[int]]:
         """Return the tokens of one sentence for each vector."""
-        constraints = self._constraints(search)
+        constraints, size = self._constraints(search), ROWS_AT_ONCE // (search.beam or 1)
+        noise = torch.as_tensor(cues.noise, device=self.device).expand(len(cues.vectors), 1)
+        columns = cues.vectors, noise, torch.as_tensor(cues.labels, device=self.device)
         written: list[list[int]] = []
-        for batch in filter(len, vectors.split(ROWS_AT_ONCE // (search.beam or 1))):
-            decoding, rules = self._writer.start(batch, search.noise), constraints.repeat(len(batch))
+        for first in range(0, len(noise), size):
+            batch = [column[first : first + size] for column in columns]
+            decoding, rules = self._writer.start(*batch), constraints.repeat(len(batch[0]))
             if search.beam:
                 written += (found[0].tokens for found in beam_search(decoding, rules, search.beam))
             else:
                 written += sample(decoding, rules, rng, search.temperature, search.top_p)
         return written
 
-    def decode(self, vectors: Tensor, search: Search, rng: torch.Generator) -> list[str]:
-        return self.tokeniser.decode(self.write(vectors, search, rng))
+    def decode(self, cues: Cues, search: Search, rng: torch.Generator) -> list[str]:
+        return self.tokeniser.decode(self.write(cues, search, rng))

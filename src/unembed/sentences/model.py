@@ -1,24 +1,41 @@
 """The sentence model that users hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import wraps
 from pathlib import Path
+from typing import ParamSpec
 
 import numpy as np
-import torch
 from numpy.typing import ArrayLike
 
-from unembed.decoders.dial import blur
+from unembed.decoders.gru import NO_LABEL
 from unembed.encoders.given import as_vectors
 from unembed.errors import UnembedError, check_range
-from unembed.runtime.device import compute_dtype, find_device, seeded
+from unembed.runtime.device import find_device, seeded
 from unembed.runtime.folder import read_model, write_model
-from unembed.sentences.coders import ROWS_AT_ONCE, Search
+from unembed.sentences import requests
+from unembed.sentences.coders import Cues, Search
+from unembed.sentences.drawing import Request, Sentence, draw
 from unembed.sentences.storage import Parts
-from unembed.text.copies import among, fingerprints
 from unembed.text.corpus import clean
 
 LONGEST_TEXT = 10_000  # characters
-MOST_MISSES = 2000  # This many draws in a row with nothing new end a request.
+
+Arguments = ParamSpec("Arguments")
+
+
+def _as_list(method: Callable[Arguments, Iterator[Sentence]]) -> Callable[Arguments, list[Sentence]]:
+    return wraps(method)(lambda *args, **options: list(method(*args, **options)))
+
+
+def _cleaned(texts: str | Iterable[str]) -> list[str]:
+    given = [texts] if isinstance(texts, str) else list(texts)
+    for number, text in enumerate(given, 1):
+        if not isinstance(text, str) or len(text) > LONGEST_TEXT:
+            raise UnembedError(
+                f"Text {number} is not a string, or is over {LONGEST_TEXT:,} characters. Give sentences."
+            )
+    return list(map(clean, given))
 
 
 class SentenceModel:
@@ -42,13 +59,14 @@ class SentenceModel:
         """Write the model to a folder that is new, empty or an earlier model."""
         write_model(Path(folder).expanduser(), self.parts.store())
 
+    @property
+    def labels(self) -> list[str]:
+        """The names of the corpus's labels, if it had any."""
+        return self.parts.labels.names
+
     def encode(self, texts: str | Iterable[str]) -> np.ndarray:
         """Return the texts' vectors as a float32 array of shape (texts, width). One string gives one row."""
-        cleaned = [clean(text) for text in ([texts] if isinstance(texts, str) else texts)]
-        for number, text in enumerate(cleaned, 1):
-            if len(text) > LONGEST_TEXT:
-                raise UnembedError(f"Text {number} is over {LONGEST_TEXT:,} characters long. Split it into sentences.")
-        return self.parts.encoder.encode(cleaned).cpu().numpy()
+        return self.parts.encoder.encode(_cleaned(texts)).cpu().numpy()
 
     def decode(
         self, vectors: ArrayLike, *, beam: int = 4, temperature: float = 0.0, seed: int | None = None
@@ -59,99 +77,107 @@ class SentenceModel:
         :param beam: the width of the search; 1 is greedy decoding.
         :param temperature: above 0, sample a sentence instead of searching for the likeliest.
         """
-        decoder = self.parts.decoder
-        # A subword model writes <unk> only where its corpus did. For a word vocabulary it is a gap.
-        search = Search(temperature, beam=None if temperature else beam, allow_unknown=decoder.network.shape.dial)
-        return decoder.decode(as_vectors(vectors, self.width), search, seeded(seed, decoder.device))
+        given, decoder = as_vectors(vectors, self.width), self.parts.decoder
+        search = Search(temperature, beam=None if temperature else beam)
+        return decoder.decode(Cues(given, 0.0, np.full(len(given), NO_LABEL)), search, seeded(seed, decoder.device))
 
-    def sample(
+    def stream(
         self,
         n: int = 10,
         *,
+        label: str | None = None,
         prefix: str = "",
         after: str | None = None,
+        min_length: int = 1,
+        max_length: int | None = None,
         temperature: float | None = None,
         top_p: float = 1.0,
         beam: int | None = None,
         allow_copies: bool = False,
         seed: int | None = None,
-    ) -> list[str]:
-        """Return exactly n sentences, distinct and absent from the training text, ignoring case and spacing.
+    ) -> Iterator[Sentence]:
+        """Write exactly n sentences, distinct and absent from the training text, ignoring case and spacing.
 
+        `sample` returns them as a list, and `stream` yields them as they are written.
+
+        :param label: the label of all of them. By default labels come in the corpus's proportions.
         :param prefix: the words that every sentence begins with.
         :param after: a sentence that these should follow. It needs a paper preset trained on running text.
+        :param min_length: the fewest words, counted by spaces; so too `max_length`.
         :param temperature: 0 is greedy decoding, and higher is more varied. The default is the model's own.
         :param top_p: sample only among the likeliest tokens that together have this probability.
         :param beam: decode each vector by beam search instead of sampling.
         :param allow_copies: give the model's raw output, with repeats and training sentences.
         :raises UnembedError: when the model cannot find n such sentences.
         """
-        return list(
-            self.stream(
-                n,
-                prefix=prefix,
-                after=after,
-                temperature=temperature,
-                top_p=top_p,
-                beam=beam,
-                allow_copies=allow_copies,
-                seed=seed,
-            )
-        )
-
-    def stream(
-        self,
-        n: int = 10,
-        *,
-        prefix: str = "",
-        after: str | None = None,
-        temperature: float | None = None,
-        top_p: float = 1.0,
-        beam: int | None = None,
-        allow_copies: bool = False,
-        seed: int | None = None,
-    ) -> Iterator[str]:
-        """Yield the sentences of `sample` as they are written."""
         check_range("-n", n, 1, 10**9)
-        parts, decoder = self.parts, self.parts.decoder
+        parts, rng = self.parts, seeded(seed, self.parts.decoder.device)
         temperature = parts.temperature if temperature is None else temperature
-        search = Search(temperature, top_p, beam, clean(prefix), parts.noise)
-        condition, rng = self._condition(after), seeded(seed, decoder.device)
-        given: set[int] = set()
-        found = drawn = misses = 0
-        while found < n:
-            # Draw what the yield so far says is needed, and a little more.
-            count = min(int(1.2 * (n - found) * (drawn + 1) / (found + 1)) + 8, ROWS_AT_ONCE)
-            drawn += count
-            vectors = blur(parts.generator(condition.expand(count, -1), rng).detach(), parts.noise, rng)
-            written = decoder.write(vectors, search, rng)
-            if allow_copies:
-                texts = decoder.tokeniser.decode(written)
-            else:
-                whole = decoder.tokeniser.decode([tokens for tokens in written if len(tokens) < decoder.max_tokens])
-                texts = self._new(whole, given)
-            yield from texts[: n - found]
-            found += len(texts)
-            misses = 0 if texts else misses + count
-            if misses >= MOST_MISSES:
-                raise UnembedError(
-                    f"Found only {found:,} of {n:,} new sentences. Raise --temperature, ask for fewer, "
-                    "or train on more text."
-                )
+        search = Search(temperature, top_p, beam, _cleaned(prefix)[0], min_length, max_length)
+        request = requests.generated(parts, n, label, after and _cleaned(after)[0], search, allow_copies, rng)
+        return (sentence for _, sentence in draw(parts, request, rng))
 
-    def _condition(self, after: str | None) -> torch.Tensor:
-        if after is not None and not self.parts.generator.shape.conditional:
-            raise UnembedError("This model has not learned what follows what. Train a paper preset on running text.")
-        vector = torch.zeros(1, self.width) if after is None else torch.from_numpy(self.encode(after))
-        return vector.to(self.parts.decoder.device, compute_dtype(self.parts.decoder.device))
+    sample = _as_list(stream)
 
-    def _new(self, texts: list[str], given: set[int]) -> list[str]:
-        """Keep the texts that are printable, and in neither the corpus nor `given`, which they then join."""
-        prints = fingerprints(texts)
-        new = []
-        for text, fingerprint, copied in zip(texts, prints.tolist(), among(prints, self.parts.seen), strict=True):
-            broken = not text or "\ufffd" in text or clean(text) != text
-            if not (copied or broken or fingerprint in given):
-                given.add(fingerprint)
-                new.append(text)
-        return new
+    def vary(
+        self,
+        text: str,
+        n: int = 5,
+        *,
+        distance: float = 0.5,
+        label: str | None = None,
+        toward: str | None = None,
+        seed: int | None = None,
+    ) -> list[Sentence]:
+        """Return n distinct variations of a text, none of them the text itself or a training sentence.
+
+        :param distance: from 0, a word or so changed, to 1, little more than the topic kept.
+        :param label: the text's label, which they keep. By default it is the one that the text reads as.
+        :param toward: another label, whose style they take instead.
+        """
+        labels = None if label is None else [label]
+        return self.vary_each([text], n, distance=distance, labels=labels, toward=toward, seed=seed)[0]
+
+    def vary_each(
+        self,
+        texts: Iterable[str],
+        n: int = 5,
+        *,
+        distance: float = 0.5,
+        labels: Sequence[str] | None = None,
+        toward: str | None = None,
+        seed: int | None = None,
+    ) -> list[list[Sentence]]:
+        """Do `vary` for many texts at once. A model without labels passes the given ones through."""
+        check_range("-n", n, 1, 1000)
+        check_range("--distance", distance, 0, 1)
+        parts, own = self.parts, _cleaned(texts)
+        if not (own and all(own)) or (labels is not None and len(labels) != len(own)):
+            raise UnembedError("There is an empty text, or one without its label. Give some words for each.")
+        known = labels is not None and self.labels
+        numbers = np.array([*map(parts.labels.number, labels or ())]) if known else requests.read_labels(parts, own)
+        vectors = parts.encoder.encode(own)
+        if toward is not None:
+            target = np.full(len(own), parts.labels.number(toward))
+            vectors += (parts.labels.offsets[target] - parts.labels.offsets[numbers]).to(vectors)
+            numbers = target
+        results = self._grouped(requests.around(parts, vectors, numbers, n, distance, own), seed)
+        if labels is not None and not known:
+            for label, sentences in zip(labels, results, strict=True):
+                for sentence in sentences:
+                    sentence.label = label
+        return results
+
+    def walk(self, start: str, end: str, steps: int = 5, *, seed: int | None = None) -> list[Sentence]:
+        """Return, in order, a new sentence for each of `steps` points on the line between two texts' vectors."""
+        check_range("--steps", steps, 1, 1000)
+        parts, ends = self.parts, _cleaned([start, end])
+        points = requests.between(parts.encoder.encode(ends), steps)
+        request = requests.around(parts, points, np.full(steps, NO_LABEL), 1, 0.4, ends)
+        return [sentence for (sentence,) in self._grouped(request, seed)]
+
+    def _grouped(self, request: Request, seed: int | None) -> list[list[Sentence]]:
+        results: list[list[Sentence]] = [[] for _ in request.counts]
+        for group, sentence in draw(self.parts, request, seeded(seed, self.parts.decoder.device)):
+            results[group].append(sentence)
+        return results

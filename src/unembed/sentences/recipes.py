@@ -20,21 +20,23 @@ class Recipe:
     dropout: float
     temperature: float  # the default for `sample`
     noise: float  # the share of noise at which `sample` decodes the generator's vectors
+    warm: bool = False  # start from the bundled English weights
 
 
-def default_recipe(sentences: int) -> Recipe:
-    """An autoencoder over subwords with the noise dial, and a dense GAN. A small corpus gets smaller parts."""
-    small = sentences < 4000
+def default_recipe(sentences: int, warm: bool = False) -> Recipe:
+    """An autoencoder over subwords with the noise dial, and a dense GAN. Less text gets more regularisation."""
+    embedding, reader, writer = (128, 128, 256) if sentences < 4000 and not warm else (192, 256, 512)
     return Recipe(
-        encoder=EncoderShape("auto", embedding=128 if small else 192, hidden=128 if small else 256, width=256),
-        decoder=DecoderShape(embedding=128 if small else 192, hidden=256 if small else 512),
+        encoder=EncoderShape("auto", embedding, reader, width=256),
+        decoder=DecoderShape(embedding, writer),
         gan=GANRecipe(GANShape(False, 384), discriminator_steps=3, generator_steps=1, batch_size=128, rate=5e-4),
-        vocabulary=4096,
+        vocabulary=4096 if sentences < 100_000 else 8192,
         batch_size=min(max(sentences // 100, 16), 256),
-        learning=Learning(4e-3, weight_decay=0.1, muon=True),
-        dropout=0.2 if small else 0.0,
-        temperature=0.65,
-        noise=0.9,
+        learning=Learning(2e-3 if warm else 4e-3, weight_decay=0.1, muon=True),
+        dropout=0.3 if sentences < 20_000 else 0.2 if sentences < 100_000 else 0.0,
+        temperature=0.85,
+        noise=0.94,
+        warm=warm,
     )
 
 

@@ -1,6 +1,6 @@
 """The stages of training a sentence model, other than skip-thought."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,73 +8,83 @@ import torch
 from torch import Tensor, nn
 
 from unembed.decoders.dial import blur, training_noise
-from unembed.decoders.gru import GRUDecoder
+from unembed.decoders.gru import NO_LABEL, GRUDecoder
 from unembed.encoders.gru import AutoEncoder
 from unembed.generators.gan import Adversarial
 from unembed.generators.variants import Variant
 from unembed.layers.basic import initialise
 from unembed.layers.ragged import Ragged, Sequences
-from unembed.runtime.device import compute_dtype, seeded
+from unembed.runtime.device import compute_dtype, seeded, uniform
 from unembed.runtime.loop import Run
 from unembed.runtime.tasks import Fitting, split
-from unembed.sentences.coders import Search, TextDecoder, TextEncoder
+from unembed.sentences.coders import Cues, Search, TextDecoder, TextEncoder
+from unembed.sentences.examples import Examples
 from unembed.sentences.recipes import Recipe
-from unembed.text.tokenisers import learn_subwords, learn_words
+from unembed.sentences.warm_start import warm_start
+from unembed.text.tokenisers import Tokeniser, learn_subwords, learn_words
 
 TOKENS_A_BATCH = 3072  # at most, on average; it keeps steps short and memory small where sentences are long
 PAPER_MAX_WORDS = 100
+UNLABELLED_SHARE = 0.1  # of training examples, since `decode` and `walk` know no label
 
 
-def _fit_teacher_forced(
-    name: str,
-    module: nn.Module,
-    decoder: GRUDecoder,
-    vectors_of: Callable[[np.ndarray, Ragged], Tensor],
-    sequences: Sequences,
-    recipe: Recipe,
-    run: Run,
-    share: float,
-) -> None:
-    initialise(module.to(run.device), run.rng)
+class _Teaching:
+    """A new decoder, and its training by teacher forcing."""
 
-    def loss(indices: np.ndarray, rng: torch.Generator) -> Tensor:
-        batch = sequences.batch(indices, run.device)
-        noise = training_noise(len(indices), exact=0.3, blind=0.1, rng=rng) if decoder.shape.dial else 0.0
-        vectors = blur(vectors_of(indices, batch), noise, rng)
-        return decoder.loss(batch, vectors, noise, recipe.dropout if module.training else 0.0, rng)
+    def __init__(self, examples: Examples, width: int, recipe: Recipe, run: Run) -> None:
+        self.examples, self.recipe, self.run = examples, recipe, run
+        self.tokeniser: Tokeniser = (
+            learn_subwords(examples.texts, recipe.vocabulary)
+            if recipe.decoder.dial
+            else learn_words(examples.texts, recipe.vocabulary, exact=True)
+        )
+        shape = replace(recipe.decoder, labels=len(examples.label_counts))
+        self.decoder = GRUDecoder(shape, len(self.tokeniser), width).to(run.device)
 
-    batch_size = min(recipe.batch_size, max(int(TOKENS_A_BATCH / sequences.lengths.mean()), 8))
-    run.fit(
-        name,
-        Fitting(module, loss, split(len(sequences), run.options.seed), batch_size, recipe.learning),
-        share,
-    )
+    def fit(
+        self, name: str, module: nn.Module, vectors_of: Callable[[np.ndarray, Ragged], Tensor], share: float
+    ) -> TextDecoder:
+        recipe, run, decoder = self.recipe, self.run, self.decoder
+        sequences = Sequences(self.tokeniser.encode(self.examples.texts))
+        labels = torch.as_tensor(self.examples.labels, device=run.device)
+
+        def loss(rows: np.ndarray, rng: torch.Generator) -> Tensor:
+            batch, learning = sequences.batch(rows, run.device), module.training
+            # Validation is at the noise that sampling uses, which is where a decoder overfits first.
+            dialled = learning and decoder.shape.dial
+            noise = training_noise(len(rows), exact=0.2, blind=0.1, rng=rng) if dialled else recipe.noise
+            vectors = blur(vectors_of(rows, batch), noise, rng)
+            told = labels[rows].masked_fill(uniform(rng, len(rows)) < UNLABELLED_SHARE * learning, NO_LABEL)
+            return decoder.loss(batch, vectors, noise, told, recipe.dropout * learning, rng)
+
+        batch_size = min(recipe.batch_size, max(int(TOKENS_A_BATCH / sequences.lengths.mean()), 8))
+        run.fit(
+            name, Fitting(module, loss, split(len(sequences), run.options.seed), batch_size, recipe.learning), share
+        )
+        return TextDecoder(
+            self.tokeniser, decoder, int(sequences.lengths.max()) if decoder.shape.dial else PAPER_MAX_WORDS
+        )
 
 
-def fit_autoencoder(texts: Sequence[str], recipe: Recipe, run: Run, share: float) -> tuple[TextEncoder, TextDecoder]:
+def fit_autoencoder(examples: Examples, recipe: Recipe, run: Run, share: float) -> tuple[TextEncoder, TextDecoder]:
     """Train an encoder and a decoder together to reproduce each text."""
-    tokeniser = learn_subwords(texts, recipe.vocabulary)
-    sequences, dtype = Sequences(tokeniser.encode(texts)), compute_dtype(run.device)
-    encoder = AutoEncoder(recipe.encoder, len(tokeniser))
-    decoder = GRUDecoder(recipe.decoder, len(tokeniser), recipe.encoder.width)
-    encoder.embedding = decoder.embedding
-    both = nn.ModuleList([encoder, decoder])
-    _fit_teacher_forced(
-        "autoencoder", both, decoder, lambda _, batch: encoder(batch, dtype), sequences, recipe, run, share
-    )
-    return TextEncoder(tokeniser, encoder), TextDecoder(tokeniser, decoder, int(sequences.lengths.max()))
+    teaching, dtype = _Teaching(examples, recipe.encoder.width, recipe, run), compute_dtype(run.device)
+    encoder = AutoEncoder(recipe.encoder, len(teaching.tokeniser)).to(run.device)
+    encoder.embedding = teaching.decoder.embedding
+    both = nn.ModuleList([encoder, teaching.decoder])
+    initialise(both, run.rng)
+    if recipe.warm:
+        run.reporter.say("Starting from the bundled English weights.")
+        warm_start(encoder, teaching.decoder, teaching.tokeniser)
+    decoder = teaching.fit("autoencoder", both, lambda _, batch: encoder(batch, dtype), share)
+    return TextEncoder(teaching.tokeniser, encoder), decoder
 
 
-def fit_decoder(texts: Sequence[str], vectors: Tensor, recipe: Recipe, run: Run, share: float) -> TextDecoder:
+def fit_decoder(examples: Examples, vectors: Tensor, recipe: Recipe, run: Run, share: float) -> TextDecoder:
     """Train a decoder to write each text from a vector that is already fixed."""
-    if recipe.decoder.dial:
-        tokeniser = learn_subwords(texts, recipe.vocabulary)
-    else:
-        tokeniser = learn_words(texts, recipe.vocabulary, exact=True)
-    sequences = Sequences(tokeniser.encode(texts))
-    decoder = GRUDecoder(recipe.decoder, len(tokeniser), vectors.shape[1])
-    _fit_teacher_forced("decoder", decoder, decoder, lambda rows, _: vectors[rows], sequences, recipe, run, share)
-    return TextDecoder(tokeniser, decoder, int(sequences.lengths.max()) if recipe.decoder.dial else PAPER_MAX_WORDS)
+    teaching = _Teaching(examples, vectors.shape[1], recipe, run)
+    initialise(teaching.decoder, run.rng)
+    return teaching.fit("decoder", teaching.decoder, lambda rows, _: vectors[rows], share)
 
 
 def fit_gan(
@@ -84,7 +94,8 @@ def fit_gan(
 
     def describe(generated: Tensor) -> list[str]:
         rng = seeded(0, run.device)
-        return decoder.decode(blur(generated, recipe.noise, rng), Search(recipe.temperature, noise=recipe.noise), rng)
+        cues = Cues(blur(generated, recipe.noise, rng), recipe.noise, np.full(len(generated), NO_LABEL))
+        return decoder.decode(cues, Search(recipe.temperature), rng)
 
     gan = replace(recipe.gan, shape=replace(recipe.gan.shape, conditional=bool((before >= 0).any())))
     examples = split(len(vectors), run.options.seed)

@@ -3,16 +3,18 @@
 from dataclasses import asdict, dataclass
 from typing import ClassVar
 
-import numpy as np
 import safetensors.numpy
+import safetensors.torch
 import torch
 
 from unembed.decoders.gru import DecoderShape, GRUDecoder
 from unembed.encoders.gru import ENCODERS, EncoderShape
 from unembed.generators.networks import GANShape, Generator
 from unembed.runtime.folder import Saved
-from unembed.runtime.weights import pack_network, unpack_network
+from unembed.runtime.weights import pack, pack_network, unpack_network
 from unembed.sentences.coders import TextDecoder, TextEncoder
+from unembed.sentences.labels import Labels
+from unembed.text.copies import Memory
 from unembed.text.tokenisers import Tokeniser
 
 
@@ -23,7 +25,8 @@ class Parts:
     encoder: TextEncoder
     decoder: TextDecoder
     generator: Generator
-    seen: np.ndarray  # the sorted fingerprints of the training sentences
+    labels: Labels
+    memory: Memory
     temperature: float
     noise: float
 
@@ -32,6 +35,7 @@ class Parts:
             "encoder": asdict(self.encoder.network.shape),
             "decoder": asdict(self.decoder.network.shape),
             "generator": asdict(self.generator.shape),
+            "labels": list(self.labels.counts.items()),
             "max_tokens": self.decoder.max_tokens,
             "temperature": self.temperature,
             "noise": self.noise,
@@ -42,7 +46,8 @@ class Parts:
             "generator.safetensors": pack_network(self.generator),
             "encoder_tokens.json": self.encoder.tokeniser.definition.encode(),
             "decoder_tokens.json": self.decoder.tokeniser.definition.encode(),
-            "seen.safetensors": safetensors.numpy.save({"fingerprints": self.seen}),
+            "labels.safetensors": pack({"offsets": self.labels.offsets, "token_scores": self.labels.token_scores}),
+            "hashes.safetensors": safetensors.numpy.save(vars(self.memory)),
         }
         return Saved(self.KIND, settings, files)
 
@@ -66,7 +71,8 @@ class Parts:
             TextEncoder(reads, encoder),
             TextDecoder(writes, decoder, int(settings["max_tokens"])),
             generator,
-            safetensors.numpy.load(files["seen.safetensors"])["fingerprints"],
+            Labels(dict(settings["labels"]), **safetensors.torch.load(files["labels.safetensors"])),
+            Memory(**safetensors.numpy.load(files["hashes.safetensors"])),
             float(settings["temperature"]),
             float(settings["noise"]),
         )

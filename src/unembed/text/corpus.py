@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,25 +67,29 @@ def read_corpus(
     *,
     text_column: str | None = None,
     label_column: str | None = None,
+    labels: Iterable[str] | None = None,
     max_characters: int = 1000,
 ) -> Corpus:
     """Read a file, a folder, "-" for standard input, several `Path`s, or an iterable of the texts themselves.
 
     Prose is split into sentences; lines, rows and Python strings are taken as they are.
-    Columns go by name or by number from 1.
+    Columns go by name or by number from 1. Labels come from `label_column`, from `labels` for the texts
+    themselves, or from sub-folder names when all of a folder's text is in two or more of them.
     """
     if max_characters < 1:
         raise UnembedError(f"max_characters is {max_characters}: give 1 or more.")
     items = [Path(source)] if isinstance(source, str | Path) else list(source)
     paths = [item for item in items if isinstance(item, Path)]
+    if paths and labels is not None:
+        raise UnembedError("`labels` goes with a list of texts: for a table, give label_column instead.")
     if paths and len(paths) == len(items):
         entries = _file_entries(paths, text_column, label_column)
     elif text_column or label_column:
         raise UnembedError("A list of texts has no columns: give the path of a table instead.")
     else:
-        entries = _string_entries(items)
+        entries = _string_entries(items) if labels is None else _labelled_entries(items, list(labels))
 
-    sentences, follows, labels, left_out = [], [], [], Counter[str]()
+    sentences, follows, found, left_out = [], [], [], Counter[str]()
     continues = False
     for text, label, fault in entries:
         if len(text) > max_characters:
@@ -94,9 +99,10 @@ def read_corpus(
         elif text:
             sentences.append(text)
             follows.append(continues)
-            labels.append(label)
+            found.append(label)
         continues = bool(text) and not fault
-    corpus = Corpus(sentences, follows, labels if label_column else None, dict(left_out))
+    labelled = label_column or labels is not None or (all(found) and len(set(found)) > 1)
+    corpus = Corpus(sentences, follows, found if labelled else None, dict(left_out))
     if not sentences:
         where = files.listing(map(files.name_of, paths)) if len(paths) != 1 else files.name_of(paths[0])
         raise UnembedError(f"{corpus.summary()} Check that {where or 'the corpus'} holds text.")
@@ -123,6 +129,13 @@ def _string_entries(items: Iterable[object]) -> Iterator[_Entry]:
         yield _Entry(clean(item))
 
 
+def _labelled_entries(items: Sequence[object], labels: list[str]) -> Iterator[_Entry]:
+    if len(labels) != len(items):
+        raise UnembedError(f"There are {len(items):,} texts and {len(labels):,} labels: give one label for each.")
+    names = ("" if label is None or label != label else str(label) for label in labels)  # NaN is a missing label.
+    return _row_entries(list(zip((entry.text for entry in _string_entries(items)), names, strict=True)), labelled=True)
+
+
 def _file_entries(paths: list[Path], text_column: str | None, label_column: str | None) -> Iterator[_Entry]:
     found_table = False
     for path in paths:
@@ -133,12 +146,13 @@ def _file_entries(paths: list[Path], text_column: str | None, label_column: str 
             content = _load(file, text_column, label_column)
             if not isinstance(content, str):
                 found_table = True
-                yield from _row_entries(content, labelled=bool(label_column))
+                entries = _row_entries(content, labelled=bool(label_column))
             elif label_column:
                 raise _no_table(file, label_column)
             else:
-                yield from _text_entries(content)
-                yield _Entry()
+                entries = chain(_text_entries(content), [_Entry()])
+            sub_folders = () if label_column or file == path else file.relative_to(path.expanduser()).parts[:-1]
+            yield from (entry._replace(label=sub_folders[0]) for entry in entries) if sub_folders else entries
     if text_column and not found_table:
         raise _no_table(paths[0], text_column)
 

@@ -82,7 +82,7 @@ def fit_decoder(vocabulary: Vocabulary, recipe: WordRecipe, run: Run) -> GRUDeco
             vectors += recipe.noise * gaussian(rng, *vectors.shape)
         noise = training_noise(len(indices), exact=0.15, blind=0.15, rng=rng) if recipe.shape.dial else 0.0
         batch, blurred = spellings.batch(indices, run.device), blur(vectors, noise, rng).to(dtype)
-        return decoder.loss(batch, blurred, noise, recipe.dropout if decoder.training else 0.0, rng)
+        return decoder.loss(batch, blurred, noise, dropout_rate=recipe.dropout * decoder.training, rng=rng)
 
     learning = Learning(recipe.rate, recipe.weight_decay)
     batch_size = min(max(len(words) // 50, 16), 256)

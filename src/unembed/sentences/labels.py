@@ -1,0 +1,75 @@
+"""What a model knows of its labels: their shares, where their vectors lie, and which one a sentence reads as."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from rapidfuzz.process import extract
+from torch import Tensor
+
+from unembed.decoders.gru import NO_LABEL
+from unembed.errors import UnembedError
+from unembed.layers.ragged import Sequences
+
+SMOOTHING = 0.1
+FEWEST_FOR_MEAN = 10  # The mean of fewer vectors could be decoded to one of their sentences.
+DOUBT = 1.0  # in nats: a sentence belongs to its label unless another is this much likelier
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A model without labels has no names, and one nameless row in each tensor."""
+
+    counts: dict[str, int]
+    offsets: Tensor  # (labels, width): each label's mean vector, less the mean of all
+    token_scores: Tensor  # (vocabulary, labels): naive Bayes, log p(token | label)
+
+    @classmethod
+    def fit(
+        cls, counts: dict[str, int], labels: np.ndarray, vectors: Tensor, tokens: Sequences, vocabulary: int
+    ) -> "Labels":
+        """`labels`, `vectors` and `tokens` describe the same texts."""
+        size = max(len(counts), 1)
+        offsets, mean = torch.zeros(size, vectors.shape[1]), vectors.mean(0).float()
+        for label in np.flatnonzero(np.bincount(labels) >= FEWEST_FOR_MEAN) if counts else ():
+            offsets[label] = vectors[labels == label].float().mean(0) - mean
+        pairs = tokens.flat.astype(int) * size + np.repeat(labels, tokens.lengths)
+        seen = np.bincount(pairs, minlength=vocabulary * size).reshape(vocabulary, size)
+        # Smoothing toward the whole corpus, in proportion to a label's size, keeps small labels from losing out.
+        shares = seen / seen.sum(0).clip(1) + SMOOTHING * (seen.sum(1, keepdims=True) + 1) / seen.sum()
+        return cls(counts, offsets, torch.from_numpy(np.log(shares)).float())
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.counts)
+
+    def number(self, name: str) -> int:
+        """Find a label, in any case if it is not there as written."""
+        if not self.counts:
+            raise UnembedError("This model has no labels. Train with --label-column, or on a folder of sub-folders.")
+        for spelling in (str, str.casefold):
+            if spelling(str(name)) in (names := list(map(spelling, self.counts))):
+                return names.index(spelling(str(name)))
+        nearest = ", ".join(match[0] for match in extract(str(name), self.names, limit=5))
+        raise UnembedError(f"This model has no label {name!r}. Its nearest are: {nearest}.")
+
+    def quotas(self, n: int, offset: float) -> np.ndarray:
+        """Share n rows out in the corpus's proportions. `offset`, from 0 to 1, settles the fractions."""
+        bounds = np.cumsum([0, *(self.counts.values() or [1])])
+        return np.diff((bounds * n + int(offset * bounds[-1])) // bounds[-1])
+
+    def scores(self, written: Sequence[Sequence[int]]) -> Tensor:
+        """Return log p(tokens | label), (sentences, labels)."""
+        starts = torch.tensor([0, *accumulate(map(len, written))][:-1])
+        return F.embedding_bag(
+            torch.tensor([*chain(*written)], dtype=torch.long), self.token_scores, starts, mode="sum"
+        )
+
+    def belong(self, written: Sequence[Sequence[int]], labels: np.ndarray) -> np.ndarray:
+        if not self.counts:
+            return np.ones(len(written), bool)
+        scores = self.scores(written).numpy()
+        return (scores[np.arange(len(labels)), labels] >= scores.max(1) - DOUBT) | (labels == NO_LABEL)

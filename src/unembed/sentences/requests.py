@@ -1,0 +1,60 @@
+"""Where the vectors of each kind of request come from."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from unembed.encoders.table import unit_variance
+from unembed.errors import UnembedError
+from unembed.runtime.device import compute_dtype, uniform
+from unembed.sentences.coders import Cues, Search
+from unembed.sentences.drawing import Request
+from unembed.sentences.storage import Parts
+
+NEAREST_NOISE, FARTHEST_NOISE = 0.3, 0.95  # the shares at distances 0 and 1
+PATIENCE = 60  # After this many refusals a text's noise has gone half the rest of the way to the farthest.
+
+
+def generated(
+    parts: Parts, n: int, label: str | None, after: str | None, search: Search, raw: bool, rng: torch.Generator
+) -> Request:
+    """Vectors from the GAN, each moved to its label's place."""
+    if after is not None and not parts.generator.shape.conditional:
+        raise UnembedError("This model has not learned what follows what. Train a paper preset on running text.")
+    device, labels = parts.decoder.device, parts.labels
+    condition = torch.zeros(1, parts.generator.width) if after is None else parts.encoder.encode([after])
+    condition = condition.to(device, compute_dtype(device))
+    counts = labels.quotas(n, uniform(rng, 1).item())
+    if label is not None:
+        counts = n * (np.arange(len(counts)) == labels.number(label))
+
+    @torch.no_grad()
+    def cues(groups: np.ndarray, _: np.ndarray) -> Cues:
+        vectors = parts.generator(condition.expand(len(groups), -1), rng)
+        return Cues(vectors + labels.offsets[groups].to(vectors), parts.noise, groups)
+
+    return Request(counts, cues, search, raw=raw)
+
+
+def around(parts: Parts, vectors: Tensor, labels: np.ndarray, n: int, distance: float, own: list[str]) -> Request:
+    """Given vectors, with noise that grows for any whose sentences keep being refused."""
+    if not parts.decoder.network.shape.dial:
+        raise UnembedError("A paper preset can only decode a vector exactly. Train without --preset for this.")
+
+    def cues(groups: np.ndarray, refusals: np.ndarray) -> Cues:
+        reach = 1 - (1 - distance) * 0.5 ** (refusals / (PATIENCE + 4 * n))
+        noise = torch.from_numpy(NEAREST_NOISE + (FARTHEST_NOISE - NEAREST_NOISE) * reach)[:, None]
+        return Cues(vectors[groups], noise.float().to(vectors.device), labels[groups])
+
+    return Request(np.full(len(vectors), n), cues, Search(0.8 * parts.temperature), tuple(own))
+
+
+def read_labels(parts: Parts, texts: list[str]) -> np.ndarray:
+    """Return the label that each text reads as."""
+    return parts.labels.scores(list(parts.decoder.tokeniser.encode(texts))).argmax(1).numpy()
+
+
+def between(ends: Tensor, steps: int) -> Tensor:
+    """Return evenly spaced points strictly between two vectors, at the length of a sentence's vector."""
+    shares = torch.arange(1, steps + 1, device=ends.device)[:, None] / (steps + 1)
+    return unit_variance(torch.lerp(ends[0], ends[1], shares))
