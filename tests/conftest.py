@@ -35,7 +35,7 @@ def sentence_folder(sentences, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models") / "sentences"
     with pytest.MonkeyPatch.context() as patch:
         shorten(patch)
-        unembed.train(sentences, folder)
+        unembed.train(sentences, folder, pretrained=False)
     return folder
 
 

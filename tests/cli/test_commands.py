@@ -44,7 +44,7 @@ def test_coin_for_each_line_goes_past_a_bad_one(run, tmp_path):
 
 def test_train_and_sample(run, tmp_path, sentences, short_training):
     (tmp_path / "corpus.txt").write_text("".join(f"<s> {text} </s>\n" for text in sentences), "utf-8")
-    code, out, err = run("train", "corpus.txt", "-o", "model")
+    code, out, err = run("train", "corpus.txt", "-o", "model", "--no-pretrained")
     assert (code, out) == (0, [])
     assert "Read 400 sentences" in err
     assert not list((tmp_path / "model").glob("checkpoint*"))

@@ -74,3 +74,11 @@ def test_an_edited_config_is_refused(tmp_path, change, message):
     config.write_text(json.dumps(json.loads(config.read_text()) | change))
     with pytest.raises(UnembedError, match=message):
         read(tmp_path)
+
+
+def test_a_link_out_of_the_folder_is_not_followed(tmp_path):
+    write_model(tmp_path / "model", OLD)
+    inside = next(tmp_path.glob("model/a-*"))
+    inside.symlink_to(inside.rename(tmp_path / "outside"))
+    with pytest.raises(UnembedError, match="is not in it"):
+        read(tmp_path / "model")

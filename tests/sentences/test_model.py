@@ -62,7 +62,9 @@ def test_an_impossible_request_ends_with_the_count(model):
 def test_training_repeats_and_touches_no_global_state(sentences, short_training, monkeypatch):
     monkeypatch.setattr("unembed.runtime.loop.MOST_CHECKS", 1)
     before = torch.get_rng_state(), np.random.get_state()[1].copy(), random.getstate()
-    first, second = (unembed.train(sentences, seed=5).sample(5, allow_copies=True, seed=1) for _ in range(2))
+    first, second = (
+        unembed.train(sentences, seed=5, pretrained=False).sample(5, allow_copies=True, seed=1) for _ in range(2)
+    )
     assert first == second
     assert torch.equal(before[0], torch.get_rng_state())
     assert (before[1] == np.random.get_state()[1]).all()
@@ -102,3 +104,29 @@ def test_huge_sizes_in_a_config_are_refused(sentence_folder, tmp_path):
 def test_bad_input_is_named(model, call, message):
     with pytest.raises(UnembedError, match=message):
         call(model)
+
+
+def test_length_bounds(model):
+    assert {len(text.split()) for text in model.sample(30, min_length=7, max_length=7, seed=0)} == {7}
+
+
+def shared_words(a, b):
+    return len(set(a.split()) & set(b.split()))
+
+
+def test_variations_are_new_and_stray_with_distance(model, sentences):
+    near, far = (model.vary_each(sentences[:20], 3, distance=distance, seed=0) for distance in (0, 1))
+    assert len({text for texts in near for text in texts} - set(sentences)) == 60
+    kept = [
+        np.mean([shared_words(a, b) for a, texts in zip(sentences, r, strict=False) for b in texts])
+        for r in (near, far)
+    ]
+    assert kept[0] > kept[1] + 0.5
+
+
+def test_a_walk_goes_from_one_text_to_the_other(model):
+    start, end = "The cat sees the boat today.", "Our neighbour paints two birds for fun."
+    path = model.walk(start, end, 6, seed=0)
+    assert len({start, end, *path}) == 8
+    assert shared_words(path[0], start) > shared_words(path[0], end)
+    assert shared_words(path[-1], end) > shared_words(path[-1], start)

@@ -43,10 +43,18 @@ def _hashed_name(name: str, content: bytes) -> str:
     return f"{stem}-{hashlib.sha256(content).hexdigest()[:16]}.{suffix}"
 
 
+def _read_inside(folder: Path, name: str) -> bytes:
+    """Read a plain file of the folder itself: no link, device or path that leads elsewhere."""
+    path = folder / name
+    if not (name == CONFIG or HASHED_NAME.fullmatch(name)) or path.is_symlink() or not path.is_file():
+        raise ValueError(f"{name} is not in it")
+    return path.read_bytes()
+
+
 def _read_config(folder: Path) -> dict[str, Any] | None:
     try:
-        config = json.loads((folder / CONFIG).read_bytes())
-    except (OSError, ValueError):
+        config = json.loads(_read_inside(folder, CONFIG))
+    except (OSError, ValueError, RecursionError):
         return None
     return config if isinstance(config, dict) and config.get("format") == FORMAT else None
 
@@ -152,10 +160,7 @@ def read_model(folder: Path, kind: str, restore: Callable[[Saved], Model]) -> Mo
             raise UnembedError(f"{folder} is not a model of {kind}. Give a folder written by `{TRAINERS[kind]}`.")
         files = {}
         for name, stored in config["files"].items():
-            path = folder / stored
-            if not (HASHED_NAME.fullmatch(stored) and path.is_file()):
-                raise ValueError(f"{stored} is not in it")
-            files[name] = path.read_bytes()
+            files[name] = _read_inside(folder, stored)
             if _hashed_name(name, files[name]) != stored:
                 raise ValueError(f"{stored} was cut short or edited")
         return restore(Saved(kind, config["settings"], files))
