@@ -118,3 +118,8 @@ def test_the_bundled_model_is_large_enough_and_small_enough():
 def test_bad_requests_are_named(meaning, options, message):
     with pytest.raises(UnembedError, match=message):
         unembed.coin(meaning, **options)
+
+
+@pytest.mark.parametrize("meaning", ["woman", "african", "gay", "sex"])
+def test_the_webs_bad_company_is_not_built_on(meaning):
+    assert not {"teen", "nude", "hardcore", "ebony", "latina", "fetish", "mature"} & set(echoes(meaning, n=30))

@@ -24,7 +24,7 @@ def coin(
     min_length: Annotated[int | None, Option(help="Fewest letters.")] = None,
     max_length: Annotated[int | None, Option(help="Most letters.")] = None,
     noise: Annotated[
-        float | None, Option(metavar="SIGMA", help="Stray from the meaning. Default: 0, or 1 with --beam.")
+        float | None, Option(metavar="SIGMA", help="Stray from the meaning. Default: 0, or 0.5 with --beam.")
     ] = None,
     beam: Annotated[int | None, Option(metavar="K", help="Use the decoder alone, with a beam this wide.")] = None,
     allow_real: Annotated[bool, Option("--allow-real", help="With --beam, keep real words too.")] = False,

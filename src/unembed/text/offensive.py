@@ -4,30 +4,35 @@ import re
 
 # Offensive wherever they stand in a word.
 _ANYWHERE = """
-    arsehol asshat asshol asswip bastard bestiality bitch blowjob bollock boner bugger bukkake butthol buttplug
-    chinaman chinamen chink clit cocksuck coolie creampie cuckold cumshot cunnil cunt darkie darky deepthroat
-    dickhead dildo douche dumbass ejacul faggo fatass fcuk fellat fuck fuk fuq gangbang goddam golliw gook handjob
-    hentai hitler honky hooker incest jackass jerkoff jigaboo jizz kaffir kike kkk kunt masterbat masturb milf
-    molest mongoloid mulatt nazi negress negro nigg nigr nympho orgasm paedo pedophil penis phuck phuk piss poofter
-    porn pussie pussy queef raghead rapist redskin retard rimjob schlong scrotum shemale shit skank slut smegma
-    sodom spastic spaz threesome titfu tittie titty towelhead trannie tranny twat vagina vulva wank wetback whore
+    arsehol asshat asshol asswip bastard beaner bellend bestiality bitch blowjob bollock boner bugger bukkake
+    butthol buttplug chinaman chinamen chink clit cocksuck coolie creampie cuckold cumshot cunnil cunt dammit darkie
+    darky deepthroat dickhead dildo douche dumbass ejacul faggo fatass fcuk fellat feminaz fuck fuk fuq gangbang
+    goddam golliw gook handjob hentai hitler honky hooker incest jackass jerkoff jigaboo jizz kaffir kike kkk kunt
+    lesbo libtard masterbat masturb milf mofo molest mongoloid mulatt nazi negress negro nigg nigr nympho orgasm
+    paedo pedophil penis phuck phuk piss poofter porn pussie pussy queef raghead rapist redskin retard rimjob
+    schlong scrotum shemale shit skank slut smegma sodom spastic spaz stfu threesome titfu tittie titty towelhead
+    trannie tranny twat vagina vulva wank wetback whore
 """
 # Offensive alone, and at the start or the end of a word, where a reader sees them.
 _AT_AN_EDGE = """
-    anal anus arse ass bdsm boob boobie booby butt cock coon crap cum dago damn dick dyke erotic fag fap fart gyp
-    homo horny jap jew nig niga nipple orgies orgy paki pedo perv pimp poof poop prick pube rape raping semen sex
-    sexy smut sperm spic spick squaw testicle tit turd wog wop
+    anal anus arse ass bdsm bimbo boob boobie booby butt chav cock condom coon crap cripple cuck cum dago damn dick
+    dyke erection erotic fag fap fart feces fetish genital gringo gyp harlot homo honkey horny injun jap jew kraut
+    midget minge moron naked nig niga nipple nude orgies orgy paki pedo perv pimp poof poop prick pube rape raping
+    rectum semen sex sexy sissy slag smut sperm spic spick squaw tard testicle thot tit tosser turd twink wench
+    whitey wog wop
 """
 # Everyday words and stems that hold one of the above without showing it.
 _INNOCENT = """
-    amass analog analy antit arsena arseni assa assem asser asses asset assig assim assis
-    assoc assor assum assur auspic banal bass brass butte butto buttr bypass
-    canal carcass class coarse cockatoo cockpit cockroach cocktail cocoon compass crass cumb cumin cumul drape
-    drapi embarrass embass entit farth glass gobbledygook grape grass gypsum harass hoarse homog homol homon homoph
-    horsemen japan jewel lass mass morass nigh parse pass peacock pedom petit pervad pervas pervious prickl raccoon
-    rehearse retardant sassy scrap sextan sextet snigger spice spicy spoof squawk stit sturd swank therapist thorny
-    titan tithe titl titr titul torpedo tycoon
+    amass analog analy antit arsena arseni assa assem asser assess asset assig assim assis assoc assor assum
+    assur auspic banal bass brass butte butto buttr bypass canal carcass class coarse cockatoo cockpit cockroach
+    cocktail cocoon compass condomin crass cuckoo cumb cumin cumul custard drape drapi embarrass embass entit farth
+    glass gobbledygook grape grass gypsum harass hoarse homog homol homon homoph horsemen japan jewel lass leotard
+    mass morass mustard nigh oxymoron parse pass peacock pedom pervad pervas pervious petit prickl raccoon rehearse
+    retardant sassy sauerkraut scrap sextan sextet snaked snigger spice spicy spoof squawk stit sturd swank tardy
+    therapist thorny titan tithe titl titr titul torpedo twinkl tycoon
 """
+# Not offensive, but a name blended from one of them easily is.
+PEOPLES = frozenset(("african", "arab", "asian", "caucasian", "hispanic", "indian", "latina", "latino", "oriental"))
 
 
 def _any_of(words: str) -> str:

@@ -22,7 +22,7 @@ from unembed.words.speller import Speller
 
 HEADS, TAILS, BEAM, SHORTLIST = 16, 64, 8, 110  # for ten words; all grow with the effort
 MOST_EFFORT = 15
-JITTER = 0.25  # of the scores, so that another seed gives other words
+JITTER = 0.2  # of the scores, so that another seed gives other words
 NOISY_DRAWS = 40  # The blog's method gives up after this many rounds of noise.
 
 
@@ -76,7 +76,7 @@ class Coiner:
         if not shortlist:
             return [], scores
         words = [candidate.word for candidate in shortlist]
-        given, blind = self.speller.scores(words, topic)
+        given, blind = self.speller.scores(words, neighbourhood.vector)
         scores += decoder_scores(given, blind, np.array([len(word) for word in words]))
         return list(map(Found, shortlist, given.sum(1), blind.sum(1))), scores
 

@@ -27,7 +27,7 @@ from unembed.words.vocabulary import Vocabulary
 BUNDLED = Path(__file__).with_name("english")
 MOST_WORDS = 1000
 WIDEST_BEAM = 20_000
-BEAM_NOISE = 1.0
+BEAM_NOISE = 0.5
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Coinage:
 
     text: str
     meaning: float  # the cosine between the meaning and the words that it echoes
-    fluency: float  # the decoder's mean probability a letter with no vector; 0.15 is a typical real word
+    fluency: float  # the decoder's mean probability a letter with no vector; 0.2 is a typical real word
     probability: float  # of the whole word, given the vector that was decoded
     echoes: tuple[str, ...]  # the real words that it is built on, or else its nearest
     nearest: str  # the real word fewest edits away
@@ -88,7 +88,7 @@ class WordModel:
             weights, or a vector from the file that the model was trained on.
         :param avoid: words whose sense and letters the results keep away from.
         :param noise: the standard deviation of noise added to each entry of the vector, whose own is 1.
-            The default is 0, or 1 with `beam`.
+            The default is 0, or 0.5 with `beam`.
         :param beam: use the decoder alone, with a beam search of this width, and order by probability.
         :param allow_real: with `beam`, keep real words, misspellings and inflections.
         :raises UnembedError: for an unknown word, or when there are not n words that meet the request.

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from unembed.text.english import stems
+from unembed.text.offensive import may_offend
 from unembed.words.meaning import Meaning
 from unembed.words.vocabulary import Vocabulary
 
@@ -53,7 +54,7 @@ class Neighbourhood:
     """How close each word of a dictionary is to one meaning."""
 
     def __init__(self, dictionary: Dictionary, meaning: Meaning) -> None:
-        self.dictionary, self.avoided = dictionary, meaning.avoided
+        self.dictionary, self.vector, self.avoided = dictionary, meaning.vector, meaning.avoided
         count = len(meaning.parts)
         cosines = dictionary.table.cosines(torch.cat([meaning.vector[None], meaning.parts, meaning.shunned])).numpy()
         whole, self.by_part, shunned = cosines[0], cosines[1 : 1 + count], cosines[1 + count :]
@@ -61,6 +62,9 @@ class Neighbourhood:
         near_one = ((self.by_part + whole) / 2 * meaning.weights.numpy()[:, None] ** 0.25).max(0)
         self.closeness = whole if count == 1 else near_one
         self.usable = dictionary.vocabulary.ordinary & (shunned.max(0, initial=-1) < self.by_part.max(0))
+        for word in meaning.text.split():  # The user's own words serve even if they are names or keep bad company.
+            writable = dictionary.vocabulary.alphabet.ids.keys() >= set(word)
+            self.usable[dictionary.table.rows[word]] = writable and not may_offend(word)
         weighted = self.closeness[dictionary.order] * dictionary.familiarity
         self._total_closeness = np.concatenate([[0], weighted.cumsum()])
 

@@ -34,7 +34,7 @@ class WordRecipe:
 
 
 PRESETS = {
-    "default": WordRecipe(DecoderShape(64, 384), rate=4e-3, dropout=0.2, weight_decay=0.1),
+    "default": WordRecipe(DecoderShape(64, 512), rate=3e-3, dropout=0.15, weight_decay=0.1),
     "blog": WordRecipe(DecoderShape(64, 1500, through_gates=False, tied=False, dial=False), rate=1.5e-3),
 }
 
@@ -80,7 +80,7 @@ def fit_decoder(vocabulary: Vocabulary, recipe: WordRecipe, run: Run) -> GRUDeco
         vectors = table.vectors(rows[indices]).to(run.device)
         if recipe.noise and decoder.training:
             vectors += recipe.noise * gaussian(rng, *vectors.shape)
-        noise = training_noise(len(indices), exact=0.15, blind=0.15, rng=rng) if recipe.shape.dial else 0.0
+        noise = training_noise(len(indices), exact=0.35, blind=0.15, rng=rng) if recipe.shape.dial else 0.0
         batch, blurred = spellings.batch(indices, run.device), blur(vectors, noise, rng).to(dtype)
         return decoder.loss(batch, blurred, noise, dropout_rate=recipe.dropout * decoder.training, rng=rng)
 

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 
 from unembed.encoders.table import WordTable
 from unembed.encoders.vector_files import WordVectors
 from unembed.errors import UnembedError, check_choice
 from unembed.text.characters import Alphabet, fold, is_spelled
-from unembed.text.offensive import is_offensive, may_offend
+from unembed.text.offensive import PEOPLES, is_offensive, may_offend
 
 LONGEST_WORD = 24
 FEWEST_WORDS = 50
@@ -19,6 +20,7 @@ FEWEST_WORDS = 50
 # is kept as a meaning. Later, where names abound, ranking higher at all makes one, and it is dropped.
 NAMES_WITHIN = 25_000
 UNSAYABLE = re.compile(r"(.)\1\1|^[b-df-hj-np-tv-xz]+$")  # as in "sooo" and "mph"
+BAD_COMPANY = 0.018  # the share of those first words that is too near to offensive ones to build on
 STRAY_LETTERS = 0.0005  # The rarest letters, up to this share of all, are left out of the alphabet.
 
 
@@ -57,7 +59,7 @@ def choose_vocabulary(source: WordVectors, count: int, language: str | None) -> 
         if (is_name and not early) or is_offensive(word) or not source.vectors[row].any():
             continue
         rows[word] = row
-        if not (is_name or may_offend(word) or UNSAYABLE.search(word)):
+        if not (is_name or may_offend(word) or word in PEOPLES or UNSAYABLE.search(word)):
             plain.append(word)
         if len(rows) == count:
             break
@@ -68,13 +70,23 @@ def choose_vocabulary(source: WordVectors, count: int, language: str | None) -> 
             f"Only {len(ordinary)} of the vectors are for ordinary words made of letters. "
             f"Give a file with at least {FEWEST_WORDS}."
         )
+    table = WordTable.of(list(rows), source.vectors[list(rows.values())])
+    offensive = source.vectors[[row for word, row in lower.items() if is_offensive(word)]]
     return Vocabulary(
-        table=WordTable.of(list(rows), source.vectors[list(rows.values())]),
-        ordinary=np.array([word in ordinary for word in rows]),
+        table=table,
+        ordinary=np.array([word in ordinary for word in rows]) & ~_in_bad_company(table, offensive),
         alphabet=Alphabet("".join(sorted(letters))),
         language=language,
         others=[] if language else [word for word in first if word not in rows and not is_offensive(word)],
     )
+
+
+def _in_bad_company(table: WordTable, offensive: np.ndarray) -> np.ndarray:
+    """Mark the words nearest to offensive ones. In vectors learned from the web these include "teen" and "ebony"."""
+    if len(offensive) < 20:
+        return np.zeros(len(table.words), bool)
+    nearness = table.cosines(table.adopt(torch.from_numpy(offensive[:400]))).topk(5, 0).values.mean(0).numpy()
+    return nearness > np.quantile(nearness[:NAMES_WITHIN], 1 - BAD_COMPANY)
 
 
 def _usual_letters(words: list[str]) -> set[str]:
