@@ -15,6 +15,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 from tables import print_table
+from torch.nn.functional import normalize
 
 import unembed
 from unembed.decoders.dial import blur
@@ -48,15 +49,15 @@ def classifier(texts, labels):
     return make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC()).fit(texts, labels)
 
 
-def share_nearest_own_vector(model, count=1000):
-    """The share of raw samples whose re-encoding is nearer to the GAN's vector for them than to the others'."""
+def shares_nearest_own_vector(model, count=1000):
+    """The share of raw samples whose re-encoding is nearest to their own vector: as decoded, and before its noise."""
     parts, rng, search = model.parts, seeded(0, model.parts.decoder.device), Search(model.parts.temperature)
     groups = np.zeros(count, int)
     cues = generated(parts, count, None, None, search, True, rng).cues(groups, groups)
-    texts = parts.decoder.decode(cues._replace(vectors=blur(cues.vectors, cues.noise, rng)), search, rng)
-    sources = cues.vectors.float().cpu().numpy()
-    cosines = model.encode(texts) @ (sources / np.linalg.norm(sources, axis=1, keepdims=True)).T
-    return float(np.mean(cosines.argmax(1) == np.arange(count)))
+    decoded = blur(cues.vectors, cues.noise, rng)
+    again = parts.encoder.encode(parts.decoder.decode(cues._replace(vectors=decoded), search, rng))
+    nearest = ((again @ normalize(vectors.float()).T).argmax(1).cpu().numpy() for vectors in (decoded, cues.vectors))
+    return [float(np.mean(found == np.arange(count))) for found in nearest]
 
 
 def cmu_se(args):
@@ -66,7 +67,7 @@ def cmu_se(args):
     sources |= {f"GRU language model, temperature {t}": peer(2000, t) for t in (0.8, 0.9)}
     real = features(test[:2000])
     print_table(["CMU-SE", "Detectability"], ((k, cross_validated_auc(features(v), real)) for k, v in sources.items()))
-    print(f"\nNearest to their own vector among 1,000: {share_nearest_own_vector(model):.3f}")
+    print("\nNearest to their own vector among 1,000, as decoded and before noise:", *shares_nearest_own_vector(model))
 
 
 def banking77(args):

@@ -34,8 +34,14 @@ def shares(coined, judge=JUDGE):
 
 
 def blog_method(model, prompts, noise):
-    """The first ten of a beam of 20 for the prompt's vector plus noise, unfiltered."""
-    return {p: model.coin(p, beam=20, noise=noise, allow_real=True, seed=seed) for seed, p in enumerate(prompts)}
+    """The first ten of a beam of 20 for the prompt's vector plus noise, unfiltered.
+
+    Words have at least 7 letters, as the blog's picks do. Otherwise the beam fills with short real words.
+    """
+    return {
+        p: model.coin(p, beam=20, min_length=7, noise=noise, allow_real=True, seed=seed)
+        for seed, p in enumerate(prompts)
+    }
 
 
 def splice(model, prompt):
@@ -75,7 +81,7 @@ def main():
     print(f"Warm: median {statistics.median(warm):.0f} ms, slowest {warm[-1]:.0f} ms. Cold: median {cold:.2f} s.\n")
     if args.blog_model:
         blog = unembed.load(args.blog_model)
-        methods |= {f"The blog's method, noise {noise}": blog_method(blog, prompts, noise) for noise in (0.5, 1.0)}
+        methods |= {f"The blog's method, noise {noise}": blog_method(blog, prompts, noise) for noise in (0, 0.5, 1)}
     print_table(["Method", *COLUMNS], ((name, *shares(coined, judge)) for name, coined in methods.items()))
 
 

@@ -27,7 +27,7 @@ REGULARISERS = {
     "weight decay 0.5": {"weight_decay": 0.5},
     "training noise 0.5": {"training_noise": 0.5},
 }
-NOISES = 0, 0.5, 1, 1.5, 2, 3
+NOISES = 0, 0.25, 0.5, 1, 2
 
 
 def write_subword_vectors(glove, path):
@@ -66,8 +66,8 @@ def main():
                 unembed.train_words(vectors, folder, minutes=args.minutes, **sizes, **options)
             model = unembed.load(folder)
             prompts = [prompt for prompt in PROMPTS if prompt in model.vocabulary.table.rows]
-            points = {noise: shares(blog_method(model, prompts, noise)) for noise in ((1,) if options else NOISES)}
-            rows.append((f"{kind}, {name}", *points[1], str(len(prompts))))
+            points = {noise: shares(blog_method(model, prompts, noise)) for noise in ((0.5,) if options else NOISES)}
+            rows.append((f"{kind}, {name}", *points[0.5], str(len(prompts))))
             if not options:
                 curves[kind] = list(points.values())
     print_table(["Vectors and regulariser", *COLUMNS, "Prompts"], rows)

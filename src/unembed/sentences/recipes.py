@@ -34,7 +34,7 @@ def default_recipe(sentences: int, warm: bool = False) -> Recipe:
         batch_size=min(max(sentences // 100, 16), 256),
         learning=Learning(2e-3 if warm else 4e-3, weight_decay=0.1, muon=True),
         dropout=0.3 if sentences < 20_000 else 0.2 if sentences < 100_000 else 0.0,
-        temperature=0.85,
+        temperature=0.8,
         noise=0.94,
         warm=warm,
     )

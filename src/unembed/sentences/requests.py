@@ -46,7 +46,7 @@ def around(parts: Parts, vectors: Tensor, labels: np.ndarray, n: int, distance: 
         noise = torch.from_numpy(NEAREST_NOISE + (FARTHEST_NOISE - NEAREST_NOISE) * reach)[:, None]
         return Cues(vectors[groups], noise.float().to(vectors.device), labels[groups])
 
-    return Request(np.full(len(vectors), n), cues, Search(0.8 * parts.temperature), tuple(own))
+    return Request(np.full(len(vectors), n), cues, Search(0.85 * parts.temperature), tuple(own))
 
 
 def read_labels(parts: Parts, texts: list[str]) -> np.ndarray:

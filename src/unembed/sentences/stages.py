@@ -25,7 +25,6 @@ from unembed.text.tokenisers import Tokeniser, learn_subwords, learn_words
 
 TOKENS_A_BATCH = 3072  # at most, on average; it keeps steps short and memory small where sentences are long
 PAPER_MAX_WORDS = 100
-UNLABELLED_SHARE = 0.1  # of training examples, since `decode` and `walk` know no label
 
 
 class _Teaching:
@@ -54,7 +53,9 @@ class _Teaching:
             dialled = learning and decoder.shape.dial
             noise = training_noise(len(rows), exact=0.2, blind=0.1, rng=rng) if dialled else recipe.noise
             vectors = blur(vectors_of(rows, batch), noise, rng)
-            told = labels[rows].masked_fill(uniform(rng, len(rows)) < UNLABELLED_SHARE * learning, NO_LABEL)
+            # `decode` and `walk` know no label, so it is often hidden, most of all where the vector is clean.
+            hidden = uniform(rng, len(rows), 1) < (0.7 - 0.6 * noise) * learning
+            told = labels[rows].masked_fill(hidden[:, 0], NO_LABEL)
             return decoder.loss(batch, vectors, noise, told, recipe.dropout * learning, rng)
 
         batch_size = min(recipe.batch_size, max(int(TOKENS_A_BATCH / sequences.lengths.mean()), 8))

@@ -31,8 +31,11 @@ _INNOCENT = """
     retardant sassy sauerkraut scrap sextan sextet snaked snigger spice spicy spoof squawk stit sturd swank tardy
     therapist thorny titan tithe titl titr titul torpedo twinkl tycoon
 """
-# Not offensive, but a name blended from one of them easily is.
-PEOPLES = frozenset(("african", "arab", "asian", "caucasian", "hispanic", "indian", "latina", "latino", "oriental"))
+# Not offensive, but a word blended from one of them easily is.
+_DELICATE = """
+    africa african afro arab asian caucasian hispanic holocaust indian latina latino oriental teenage teenager
+"""
+DELICATE = frozenset(_DELICATE.split())
 
 
 def _any_of(words: str) -> str:

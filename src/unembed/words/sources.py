@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from unembed.text.english import stems
-from unembed.text.offensive import may_offend
+from unembed.text.offensive import DELICATE, may_offend
 from unembed.words.meaning import Meaning
 from unembed.words.vocabulary import Vocabulary
 
@@ -65,6 +65,7 @@ class Neighbourhood:
         for word in meaning.text.split():  # The user's own words serve even if they are names or keep bad company.
             writable = dictionary.vocabulary.alphabet.ids.keys() >= set(word)
             self.usable[dictionary.table.rows[word]] = writable and not may_offend(word)
+        self.usable[[dictionary.table.rows[word] for word in dictionary.table.rows.keys() & DELICATE]] = False
         weighted = self.closeness[dictionary.order] * dictionary.familiarity
         self._total_closeness = np.concatenate([[0], weighted.cumsum()])
 

@@ -12,7 +12,7 @@ from unembed.encoders.table import WordTable
 from unembed.encoders.vector_files import WordVectors
 from unembed.errors import UnembedError, check_choice
 from unembed.text.characters import Alphabet, fold, is_spelled
-from unembed.text.offensive import PEOPLES, is_offensive, may_offend
+from unembed.text.offensive import is_offensive, may_offend
 
 LONGEST_WORD = 24
 FEWEST_WORDS = 50
@@ -59,7 +59,7 @@ def choose_vocabulary(source: WordVectors, count: int, language: str | None) -> 
         if (is_name and not early) or is_offensive(word) or not source.vectors[row].any():
             continue
         rows[word] = row
-        if not (is_name or may_offend(word) or word in PEOPLES or UNSAYABLE.search(word)):
+        if not (is_name or may_offend(word) or UNSAYABLE.search(word)):
             plain.append(word)
         if len(rows) == count:
             break
