@@ -1,5 +1,7 @@
 """The command line: it parses, calls the library and shows the result."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -29,6 +31,9 @@ for command in (
 
 
 def main() -> None:
+    # PyTorch makes so many lasting objects that searching them for cycles, on import and on exit, takes 0.4 s.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

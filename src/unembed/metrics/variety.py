@@ -22,13 +22,14 @@ class Variety:
 
     def admits(self, word: str) -> bool:
         """Whether the word stays within every quota, given the words added so far."""
-        return all(self._counts[kind, key] < QUOTAS[kind] for kind, key in self._traits(word))
+        return all(self._counts[kind, key] < QUOTAS[kind] for kind, key in self.traits(word))
 
     def add(self, word: str) -> None:
         """Count the word against the quotas, admitted or not."""
-        self._counts.update(self._traits(word))
+        self._counts.update(self.traits(word))
 
-    def _traits(self, word: str) -> list[tuple[str, str]]:
+    def traits(self, word: str) -> list[tuple[str, str]]:
+        """The quotas that the word counts against."""
         word = word.lower()
         traits = [("repeat", word), ("start", word[:RUN]), ("end", word[-RUN:])]
         if any(word[i : i + RUN] in self._prompt for i in range(len(word) - RUN + 1)):

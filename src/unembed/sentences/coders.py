@@ -10,12 +10,14 @@ import torch
 from torch import Tensor
 
 from unembed.decoders.gru import GRUDecoder, Writer
+from unembed.decoders.protocol import Decoding
 from unembed.encoders.gru import Encoder
 from unembed.errors import UnembedError, check_range
 from unembed.layers.ragged import Sequences
 from unembed.runtime.device import compute_dtype
 from unembed.search.beam import beam_search
 from unembed.search.constraints import Constraints, template
+from unembed.search.leaning import Leaning
 from unembed.search.sampling import sample
 from unembed.text.tokenisers import UNKNOWN, Tokeniser
 
@@ -47,6 +49,7 @@ class Cues(NamedTuple):
     vectors: Tensor
     noise: Tensor | float  # the share of the vectors that is noise: one for all, or a column
     labels: np.ndarray
+    leanings: Tensor | None = None  # (labels, vocabulary), added to the logits of each label's sentences
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,10 @@ class TextDecoder:
         written: list[list[int]] = []
         for first in range(0, len(noise), size):
             batch = [column[first : first + size] for column in columns]
-            decoding, rules = self._writer.start(*batch), constraints.repeat(len(batch[0]))
+            decoding: Decoding = self._writer.start(*batch)
+            if cues.leanings is not None:
+                decoding = Leaning(decoding, cues.leanings, batch[2])
+            rules = constraints.repeat(len(batch[0]))
             if search.beam:
                 written += (found[0].tokens for found in beam_search(decoding, rules, search.beam))
             else:

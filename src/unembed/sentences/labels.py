@@ -16,6 +16,7 @@ from unembed.layers.ragged import Sequences
 
 SMOOTHING = 0.1
 FEWEST_FOR_MEAN = 10  # The mean of fewer vectors could be decoded to one of their sentences.
+LEANING = 0.4
 DOUBT = 1.0  # in nats: a sentence belongs to its label unless another is this much likelier
 
 
@@ -60,6 +61,15 @@ class Labels:
         """Share n rows out in the corpus's proportions. `offset`, from 0 to 1, settles the fractions."""
         bounds = np.cumsum([0, *(self.counts.values() or [1])])
         return np.diff((bounds * n + int(offset * bounds[-1])) // bounds[-1])
+
+    def leanings(self) -> Tensor | None:
+        """Return how much more each label uses each token than the others do, as (labels, vocabulary) logits.
+
+        A decoder trained on little text is too slow to favour a label's own rare words.
+        """
+        if not self.counts:
+            return None
+        return LEANING * (self.token_scores - self.token_scores.exp().mean(1, keepdim=True).log()).T.contiguous()
 
     def scores(self, written: Sequence[Sequence[int]]) -> Tensor:
         """Return log p(tokens | label), (sentences, labels)."""

@@ -27,11 +27,13 @@ def generated(
     counts = labels.quotas(n, uniform(rng, 1).item())
     if label is not None:
         counts = n * (np.arange(len(counts)) == labels.number(label))
+    if (leanings := labels.leanings()) is not None:
+        leanings = leanings.to(condition)
 
     @torch.no_grad()
     def cues(groups: np.ndarray, _: np.ndarray) -> Cues:
         vectors = parts.generator(condition.expand(len(groups), -1), rng)
-        return Cues(vectors + labels.offsets[groups].to(vectors), parts.noise, groups)
+        return Cues(vectors + labels.offsets[groups].to(vectors), parts.noise, groups, leanings)
 
     return Request(counts, cues, search, raw=raw)
 

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from unembed.encoders.table import unit_variance
+from unembed.metrics.variety import Variety
 from unembed.runtime.device import gaussian, uniform
 from unembed.text.offensive import may_offend
 from unembed.words.candidates import Candidate, blends, grown, rhymes, unprompted
@@ -20,8 +21,9 @@ from unembed.words.screen import Screen
 from unembed.words.sources import Dictionary, Neighbourhood
 from unembed.words.speller import Speller
 
-HEADS, TAILS, BEAM, SHORTLIST = 16, 64, 8, 110  # for ten words; all grow with the effort
+HEADS, TAILS, BEAM, SHORTLIST = 16, 64, 8, 96  # for ten words; all grow with the effort
 MOST_EFFORT = 15
+LARGEST_SHARE = 0.4  # of a shortlist that may count against one quota of `Variety`
 JITTER = 0.2  # of the scores, so that another seed gives other words
 NOISY_DRAWS = 40  # The blog's method gives up after this many rounds of noise.
 
@@ -76,24 +78,28 @@ class Coiner:
         if not shortlist:
             return [], scores
         words = [candidate.word for candidate in shortlist]
-        given, blind = self.speller.scores(words, neighbourhood.vector)
+        given, blind = self.speller.scores(words, neighbourhood.meaning.vector)
         scores += decoder_scores(given, blind, np.array([len(word) for word in words]))
         return list(map(Found, shortlist, given.sum(1), blind.sum(1))), scores
 
     def shortlist(
         self, made: Iterable[Candidate], neighbourhood: Neighbourhood, form: Form, size: int
     ) -> tuple[list[Candidate], np.ndarray]:
-        """Return the best candidates that pass the screen, a bounded number from each source, and their scores."""
+        """Return the best candidates that pass the screen, a bounded number of each kind, and their scores."""
         scored = sorted(((spelling_score(one, neighbourhood), one) for one in made), key=lambda pair: -pair[0])
         kept: dict[str, tuple[Candidate, float]] = {}
         taken: Counter[object] = Counter()
+        variety = Variety(neighbourhood.meaning.text, self.screen.lexicon)
         for score, one in scored:
             group = one.head, not one.tail
             if one.word in kept or taken[group] >= size / (HEADS if one.head else 2):
                 continue
-            if self.screen.passes(one.word, neighbourhood.avoided, form.suffix):
+            traits = variety.traits(form.free_part(one.word))
+            if any(taken[trait] >= size * LARGEST_SHARE for trait in traits):
+                continue
+            if self.screen.passes(one.word, neighbourhood.meaning.avoided, form.suffix):
                 kept[one.word] = one, score
-                taken[group] += 1
+                taken.update([group, *traits])
             if len(kept) == size:
                 break
         return [one for one, _ in kept.values()], np.array([score for _, score in kept.values()])

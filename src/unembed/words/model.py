@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -28,6 +28,7 @@ BUNDLED = Path(__file__).with_name("english")
 MOST_WORDS = 1000
 WIDEST_BEAM = 20_000
 BEAM_NOISE = 0.5
+BEAM_LENGTH = 7
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,8 @@ class WordModel:
             raise UnembedError("--allow-real shows the decoder's own beam. Add --beam 20, or leave it out.")
         form = Form.of(prefix, suffix, min_length, max_length, self.vocabulary.alphabet)
         understood, rng = understand(meaning, avoid, self.vocabulary.table), seeded(seed)
+        if beam and not allow_real and min_length is None:  # Otherwise the beam fills with short real words.
+            form = replace(form, shortest=min(BEAM_LENGTH, form.longest))
         if beam:
             found = self.coiner.decode(
                 understood, form, n, BEAM_NOISE if noise is None else noise, beam, allow_real, rng

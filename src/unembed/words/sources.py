@@ -54,7 +54,7 @@ class Neighbourhood:
     """How close each word of a dictionary is to one meaning."""
 
     def __init__(self, dictionary: Dictionary, meaning: Meaning) -> None:
-        self.dictionary, self.vector, self.avoided = dictionary, meaning.vector, meaning.avoided
+        self.dictionary, self.meaning = dictionary, meaning
         count = len(meaning.parts)
         cosines = dictionary.table.cosines(torch.cat([meaning.vector[None], meaning.parts, meaning.shunned])).numpy()
         whole, self.by_part, shunned = cosines[0], cosines[1 : 1 + count], cosines[1 + count :]
@@ -84,7 +84,7 @@ class Neighbourhood:
             forms = (table.rows[stem] for stem in stems(table.words[row]) if stem in table.rows)
             base = next((form for form in forms if closeness[form] > 0.6 * closeness[row]), row)
             word = table.words[base]
-            if word not in found and self.usable[base] and not any(bad in word for bad in self.avoided):
+            if word not in found and self.usable[base] and not any(bad in word for bad in self.meaning.avoided):
                 found[word] = Source(
                     word, base, float(closeness[base]), len(found), int(self.by_part[:, base].argmax())
                 )
