@@ -8,6 +8,7 @@ from unembed.errors import UnembedError
 
 if TYPE_CHECKING:
     from unembed.metrics.evaluate import evaluate
+    from unembed.sentences.drawing import Sentence
     from unembed.sentences.model import SentenceModel
     from unembed.words.model import Coinage, WordModel
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Coinage",
+    "Sentence",
     "SentenceModel",
     "UnembedError",
     "WordModel",
@@ -28,6 +30,7 @@ __all__ = [
 # These are imported on first use, because PyTorch takes a second to load.
 _HOMES = {
     "Coinage": "words.model",
+    "Sentence": "sentences.drawing",
     "SentenceModel": "sentences.model",
     "WordModel": "words.model",
     "evaluate": "metrics.evaluate",
