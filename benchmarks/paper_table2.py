@@ -16,7 +16,7 @@ def main():
     rows = []
     for name, variant, gan in variants(args, model, lines, NAMES, minutes=1):
         samples = variant.sample(2000, allow_copies=True, seed=0)
-        rows.append((name, gan.spread(), gan.spreads[-1], share_distinct(samples), "<br>".join(samples[:3])))
+        rows.append((name, gan.spread(), gan.last_spread, share_distinct(samples), "<br>".join(samples[:3])))
     print_table(["Generator", "Spread, kept", "Spread, last", "Distinct of 2,000", "First three samples"], rows)
 
 

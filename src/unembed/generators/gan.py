@@ -67,7 +67,7 @@ class Adversarial(Task):
         self.module = nn.ModuleList([self.generator, self.trained, self.discriminator])
         learning = Learning(recipe.rate, clip=10.0, betas=(0.5, 0.9))
         self.optimisers = [Optimiser(self.discriminator, learning), Optimiser(self.trained, learning)]
-        self.spreads: list[float] = []  # at each check
+        self.last_spread = 1.0  # at the latest check, whose weights may not be the ones kept
 
     def conditions(self, rows: Tensor, rng: torch.Generator) -> Tensor:
         before = self.before[rows]
@@ -118,7 +118,7 @@ class Adversarial(Task):
 
     def validate(self) -> float:
         real, fake = self.compare()
-        self.spreads.append(spread(real, fake))
+        self.last_spread = spread(real, fake)
         return discrepancy(real, fake)
 
     def spread(self) -> float:
@@ -126,6 +126,6 @@ class Adversarial(Task):
 
     def remarks(self) -> list[str]:
         lines = self.describe(self.compare()[1][:2])
-        if self.spreads[-1] < COLLAPSED_BELOW:
-            lines.append(f"Mode collapse: generated vectors have {self.spreads[-1]:.0%} of the real ones' spread.")
+        if self.last_spread < COLLAPSED_BELOW:
+            lines.append(f"Mode collapse: generated vectors have {self.last_spread:.0%} of the real ones' spread.")
         return lines

@@ -23,10 +23,12 @@ class Screen:
 
     def passes(self, word: str, avoided: Sequence[str], suffix: str = "") -> bool:
         """An inflection passes only where the request chose the ending itself, with a `suffix`."""
-        bare = [] if suffix or not self.english else list(stems(word))
         return (
-            all(lexicon.is_new(word) and lexicon.known.isdisjoint(bare) for lexicon in self.lexicons)
-            and (bool(suffix) or not (self.english and looks_inflected(word)))
+            all(lexicon.is_new(word) for lexicon in self.lexicons)
+            and not (self.english and not suffix and self._is_inflection(word))
             and not any(bad in word for bad in avoided)
             and not may_offend(word)
         )
+
+    def _is_inflection(self, word: str) -> bool:
+        return looks_inflected(word) or any(stem in lexicon.known for stem in stems(word) for lexicon in self.lexicons)

@@ -22,23 +22,19 @@ class Speller:
     def __init__(self, decoder: GRUDecoder, alphabet: Alphabet) -> None:
         self.writer, self.alphabet = Writer(decoder, compute_dtype(CPU)), alphabet
 
-    def search(self, templates: Sequence[Sequence[int]], vectors: Tensor, width: int) -> list[list[str]]:
-        """Return each template's beam, likeliest first. `vectors` is one for all templates, or one for each."""
-        vectors, rows = vectors.expand(len(templates), -1), max(ROWS_AT_ONCE // width, 1)
-        return [
-            [self.alphabet.decode(hypothesis.tokens) for hypothesis in beam]
-            for first in range(0, len(templates), rows)
-            for beam in beam_search(
-                self.writer.start(vectors[first : first + rows]),
-                Constraints.of(templates[first : first + rows], CPU),
-                width,
-            )
-        ]
+    def search(self, templates: Sequence[Sequence[int]], vector: Tensor, width: int) -> list[list[str]]:
+        """Return each template's beam, likeliest first."""
+        size = max(ROWS_AT_ONCE // width, 1)
+        beams = []
+        for first in range(0, len(templates), size):
+            batch = templates[first : first + size]
+            beams += beam_search(self.writer.start(vector.expand(len(batch), -1)), Constraints.of(batch, CPU), width)
+        return [[self.alphabet.decode(hypothesis.tokens) for hypothesis in beam] for beam in beams]
 
-    def scores(self, words: Sequence[str], vectors: Tensor) -> tuple[np.ndarray, np.ndarray]:
+    def scores(self, words: Sequence[str], vector: Tensor) -> tuple[np.ndarray, np.ndarray]:
         """Return each letter's and END's log-probability, (words, steps): given the vector, and given none."""
         count = len(words)
-        given = torch.cat([vectors.expand(count, -1), torch.zeros(count, vectors.shape[-1])])
+        given = torch.cat([vector.expand(count, -1), torch.zeros(count, vector.shape[-1])])
         noise = (torch.arange(2 * count) >= count).float()[:, None]
         batch = Sequences(map(self.alphabet.encode, words)).batch(np.arange(2 * count) % count, CPU)
         scores = token_scores(self.writer.start(given, noise), batch).numpy()
