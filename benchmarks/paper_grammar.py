@@ -14,11 +14,12 @@ def main():
     rows, rng = [], random.Random(0)
     for name in ("holygrail", "wallstreet"):
         grammar = Grammar.read(args.data / f"grammar/{name}.gr")
-        train, real = grammar.sample(30_000, seed=0, max_words=25), grammar.sample(1000, seed=1, max_words=25)
+        train, real = grammar.sample(30_000, seed=0, max_words=25), grammar.sample(10_000, seed=1, max_words=25)
         lines = [line for text in train for line in (text, "")]  # in no order
         model, _ = trained(args, name, lines, 4, encoder=books_model(args)[1], word_vectors=args.word_vectors)
         sources = {
-            "wgan-gp": model.sample(1000, allow_copies=True, seed=0),
+            "wgan-gp, greedy": model.sample(10_000, allow_copies=True, seed=0),
+            "wgan-gp, beam of 5": model.sample(10_000, beam=5, allow_copies=True, seed=0),
             "real": real,
             "real, words shuffled": [" ".join(rng.sample(text.split(), len(text.split()))) for text in real],
         }
