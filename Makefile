@@ -3,7 +3,7 @@ PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN := .venv/bin
 
-.PHONY: demo test lint bundled
+.PHONY: demo test lint wheel bundled
 
 demo: .venv/installed
 	$(BIN)/unembed coin musical
@@ -15,6 +15,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+wheel: .venv/installed
+	TORCH="$(TORCH)" .ci/wheel
 
 # Rebuilds the bundled word model. VECTORS is spaCy's en_core_web_lg: the installed package's name, or its folder.
 VECTORS ?= en_core_web_lg

@@ -12,7 +12,7 @@ from unembed.encoders.expansion import expand
 from unembed.encoders.vector_files import read_word_vectors
 from unembed.layers.basic import initialise
 from unembed.runtime.device import seeded
-from unembed.sentences.coders import TextEncoder
+from unembed.sentences.decoding import TextEncoder
 from unembed.sentences.training import EXPANSION_WORDS
 
 

@@ -1,6 +1,7 @@
 """What Unembed's sentences are compared with. Like `sample`, both give distinct sentences that are not copies."""
 
 import random
+from dataclasses import replace
 
 import markovify
 import numpy as np
@@ -8,7 +9,7 @@ import torch
 
 from unembed.runtime.device import compute_dtype
 from unembed.runtime.loop import Run, RunOptions
-from unembed.sentences.coders import Cues, Search
+from unembed.sentences.decoding import Cues, Search
 from unembed.sentences.examples import Examples
 from unembed.sentences.recipes import default_recipe
 from unembed.sentences.stages import fit_decoder
@@ -36,7 +37,8 @@ def language_model(train, minutes):
     """Train the default decoder from nothing, with an empty vector. Return a function of count and temperature."""
     run = Run(RunOptions(minutes=minutes))
     vectors = torch.zeros(len(train), 1, device=run.device).to(compute_dtype(run.device))
-    decoder = fit_decoder(Examples.of(read_corpus(train)), vectors, default_recipe(len(train)), run, share=1)
+    recipe = replace(default_recipe(len(train)), dropout=0.3 if len(train) < 20_000 else 0.2)  # It has no warm start.
+    decoder = fit_decoder(Examples.of(read_corpus(train)), vectors, recipe, run, share=1)
 
     def write(count, temperature):
         return decoder.decode(

@@ -24,12 +24,12 @@ from unembed.metrics.detectability import cross_validated_auc, features
 from unembed.metrics.tokens import tokenize
 from unembed.runtime.device import seeded
 from unembed.runtime.folder import holds_model
-from unembed.sentences.coders import Search
+from unembed.sentences.decoding import Search
 from unembed.sentences.requests import generated
 from unembed.text.copies import identity
 from unembed.text.corpus import read_corpus, read_texts
 
-TEMPERATURES = 0.6, 0.7, 0.8, 0.9, 0.95, 1.0
+TEMPERATURES = 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0
 
 
 def trained(args, name, texts, minutes=5, labels=None):
@@ -64,7 +64,6 @@ def cmu_se(args):
     (train,), (test,) = hold_out([(text,) for text in read_texts(args.data / "cmu-se/train.txt")], 5000)
     model, peer = trained(args, "cmu-se", train), language_model(train, minutes=5)
     sources = {"Unembed": model.sample(2000, seed=0), "markovify": markov(train, 2000), "Real text": test[2000:4000]}
-    sources["Unembed, temperature 0.9"] = model.sample(2000, temperature=0.9, seed=0)
     sources |= {f"GRU language model, temperature {t}": peer(2000, t) for t in (0.8, 0.9)}
     real = features(test[:2000])
     print_table(["CMU-SE", "Detectability"], ((k, cross_validated_auc(features(v), real)) for k, v in sources.items()))

@@ -5,6 +5,7 @@ import unembed
 
 LAYERS = [
     {"cli"},
+    {"web"},
     {"words", "sentences"},
     {"metrics"},
     {"search"},

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from unembed.words.model import Coinage, WordModel
 
     coin = WordModel.bundled().coin
+    decode, encode = SentenceModel.bundled().decode, SentenceModel.bundled().encode
+    vary, vary_each = SentenceModel.bundled().vary, SentenceModel.bundled().vary_each
+    walk = SentenceModel.bundled().walk
 
 __all__ = [
     "Coinage",
@@ -21,10 +24,15 @@ __all__ = [
     "UnembedError",
     "WordModel",
     "coin",
+    "decode",
+    "encode",
     "evaluate",
     "load",
     "train",
     "train_words",
+    "vary",
+    "vary_each",
+    "walk",
 ]
 
 # These are imported on first use, because PyTorch takes a second to load.
@@ -35,11 +43,13 @@ _HOMES = {
     "WordModel": "words.model",
     "evaluate": "metrics.evaluate",
 }
+# These are the verbs of the bundled models.
+_OWNERS = {"coin": "WordModel"} | dict.fromkeys(["decode", "encode", "vary", "vary_each", "walk"], "SentenceModel")
 
 
 def __getattr__(name: str) -> Any:
-    if name == "coin":
-        return __getattr__("WordModel").bundled().coin
+    if name in _OWNERS:
+        return getattr(__getattr__(_OWNERS[name]).bundled(), name)
     if name not in _HOMES:
         raise AttributeError(f"module 'unembed' has no attribute {name!r}")
     return getattr(import_module(f"unembed.{_HOMES[name]}"), name)

@@ -11,9 +11,13 @@ from unembed.errors import UnembedError
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from numpy.typing import ArrayLike
+
     from unembed.sentences.model import SentenceModel
     from unembed.text.corpus import Source
     from unembed.words.model import WordModel
+
+EFFORT = 8  # the default rounds of correction in `decode`
 
 
 def _path(path: str | Path | None) -> Path | None:
@@ -31,6 +35,8 @@ def train(
     preset: str | None = None,
     generator: str = "wgan-gp",
     encoder: str | Path | None = None,
+    vectors: ArrayLike | str | Path | None = None,
+    decoder: str | Path | None = None,
     word_vectors: str | Path | None = None,
     minutes: float | None = None,
     resume: bool = False,
@@ -48,7 +54,9 @@ def train(
     :param pretrained: let an English corpus start from the bundled weights.
     :param preset: "paper" or "paper-small", for the Skip-Thought GAN's architecture.
     :param generator: "gan", "lsgan" or "wgan", followed by "-gp", "-minibatch", both or neither.
-    :param encoder: a model folder whose encoder is reused instead of training one.
+    :param encoder: in place of training one: a sentence-transformers model's name or folder, or one of our folders.
+    :param vectors: each text's vector, in order: an array, or a `.npy`, safetensors or Parquet file.
+    :param decoder: the name or folder of a causal language model to adapt, in place of training a GRU.
     :param word_vectors: a word-vector file that lets a skip-thought encoder read the words that it lacks.
     :param minutes: a budget for the whole call. Without it training stops when validation loss does.
     :param resume: go on from the checkpoint that an interrupted call left in `output`.
@@ -64,7 +72,7 @@ def train(
     if preset and (label_column or labels is not None):
         raise UnembedError("The paper's architecture has no labels. Leave out the preset or the labels.")
     read = read_corpus(corpus, text_column=text_column, label_column=label_column, labels=labels)
-    return fit_model(read, Choices(preset, generator, _path(encoder), word_vectors, pretrained), run)
+    return fit_model(read, Choices(preset, generator, encoder, decoder, word_vectors, pretrained, vectors), run)
 
 
 def train_words(
@@ -103,11 +111,14 @@ def train_words(
 
 
 def load(folder: str | Path, *, device: str | None = None) -> SentenceModel | WordModel:
-    """Open a folder written by `train` or `train_words`. Word models always run on the CPU."""
+    """Open a folder written by `train` or `train_words`, or fetch one from the Hugging Face Hub as "owner/name".
+
+    Word models always run on the CPU.
+    """
     from unembed.runtime.folder import read_kind
+    from unembed.runtime.hub import located
     from unembed.sentences.model import SentenceModel
     from unembed.words.model import WordModel
 
-    if read_kind(Path(folder).expanduser()) == "words":
-        return WordModel.load(folder)
-    return SentenceModel.load(folder, device=device)
+    with located(folder) as found:
+        return WordModel.load(found) if read_kind(found) == "words" else SentenceModel.load(found, device=device)

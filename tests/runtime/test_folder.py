@@ -21,7 +21,7 @@ def test_a_model_replaces_a_model_and_spares_other_files(tmp_path):
     write_model(tmp_path, NEW)
     assert read(tmp_path) == NEW
     assert (tmp_path / "notes.txt").read_text() == "mine"
-    assert len(list(tmp_path.iterdir())) == 4
+    assert len(list(tmp_path.iterdir())) == 6  # with the record and the card
 
 
 @pytest.mark.parametrize("name", ["thesis.txt", "config.json"])

@@ -77,7 +77,7 @@ def test_a_table_is_written_and_varied(folder, tmp_path):
 
 
 def test_quotas_add_up_and_stay_within_one_of_the_share():
-    labels = Labels({"a": 5, "b": 1, "c": 94}, torch.zeros(3, 1), torch.zeros(1, 3))
+    labels = Labels({"a": 5, "b": 1, "c": 94}, torch.zeros(3, 1), torch.zeros(1, 3), torch.zeros(3, 1))
     for n in (1, 7, 100, 1234):
         for offset in (0, 0.5, 0.999):
             assert labels.quotas(n, offset).sum() == n

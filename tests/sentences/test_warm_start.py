@@ -1,7 +1,8 @@
 import numpy as np
 
 import unembed
-from unembed.sentences.warm_start import BUNDLED, counterparts, is_english
+from unembed.sentences.warm_start import BUNDLED, counterparts
+from unembed.text.language import is_english
 from unembed.text.tokenisers import learn_subwords
 
 ENGLISH = [

@@ -1,11 +1,12 @@
 import random
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from unembed.text.copies import Memory, fingerprints
+from unembed.text.copies import Memory, Seen, fingerprints
 from unembed.text.secrets import disguise
 
 LONG = [f"w{number}" for number in range(30)]
@@ -57,3 +58,12 @@ def test_secrets_are_swapped(secret):
 )
 def test_ordinary_numbers_stay(text):
     assert disguise(text, random.Random(0)) == text
+
+
+def test_nothing_given_out_is_forgotten_and_little_else_is_refused():
+    old, new = np.random.default_rng(0).integers(-(2**63), 2**63, (2, 100_000))
+    seen = Seen(len(old))
+    seen.add(old)
+    assert seen.repeated(old).all()
+    assert seen.repeated(new).mean() < 0.004
+    assert Seen(0).repeated(new[[0, 1, 0]]).tolist() == [False, False, True]

@@ -54,6 +54,12 @@ def test_encodings_and_line_ends(save, encoding, end):
         ("Le garçon a mangé une crème brûlée à Noël.", "cp1252"),
         pytest.param("It was all settled.\n" * 9000 + "It was quite arrangé, he said.", "latin-1", id="late"),
         ("Привет, как дела? Сегодня хорошая погода.", "cp1251"),
+        ("Привет, как дела? Сегодня хорошая погода.", "koi8-r"),
+        ("Καλημέρα, τι κάνεις; Σήμερα ο καιρός είναι πολύ καλός.", "cp1253"),
+        ("Dzień dobry, jak się masz? Dziś jest piękna pogoda, więc wyjdźmy.", "cp1250"),
+        ("Günaydın, nasılsın? Bugün hava çok güzel, dışarı çıkalım.", "cp1254"),
+        ("おはようございます。今日はとても良い天気ですね。", "cp932"),
+        ("早上好，今天的天气很好，我们一起出去走走吧。", "gbk"),
         ("(a) [b] {c} «d» 😀 👩‍🔬 Привет 今天天气很好", "utf-8"),
     ],
 )

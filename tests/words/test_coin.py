@@ -106,7 +106,7 @@ def test_the_bundled_model_is_large_enough_and_small_enough():
         ("", {}, "no words"),
         ("sea:x", {}, "Write a number"),
         (np.ones(50), {}, "width 50, but this model's have width 300"),
-        (np.zeros(300), {}, "not all zeros"),
+        (np.zeros(300), {}, "only zeros"),
         ("sea", {"prefix": "ж"}, "cannot write"),
         ("sea", {"min_length": 9, "max_length": 5}, "above --max-length"),
         ("sea", {"prefix": "abcd", "suffix": "efgh", "max_length": 6}, "take 8 letters"),

@@ -7,7 +7,7 @@ import sys
 
 from typer import Typer
 
-from unembed.cli import evaluate, sentences, words
+from unembed.cli import evaluate, sentences, serve, words
 from unembed.errors import UnembedError
 
 app = Typer(
@@ -26,6 +26,7 @@ for command in (
     sentences.encode,
     sentences.decode,
     evaluate.evaluate,
+    serve.serve,
 ):
     app.command()(command)
 

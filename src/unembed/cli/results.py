@@ -8,11 +8,6 @@ from unembed.errors import UnembedError
 from unembed.text.writing import Record, json_lines, plain_lines, table_lines
 
 
-def record(text: str, prompt: str | None = None) -> Record:
-    fields = {"text": text, "label": getattr(text, "label", None), "prompt": prompt}
-    return {key: value for key, value in fields.items() if value is not None}
-
-
 def emit(records: Iterable[Record], as_json: bool, output: Path | None = None, show_label: bool = False) -> None:
     """A file's suffix chooses its format. It appears only once it is whole."""
     suffix = output.suffix.lower() if output else ""

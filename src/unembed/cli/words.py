@@ -1,7 +1,6 @@
 """The commands of the word model."""
 
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +10,7 @@ import unembed
 from unembed.cli.options import Device, Json, Minutes, Output, Resume, Seed, TrainingSeed
 from unembed.cli.tables import show_table
 from unembed.errors import UnembedError
+from unembed.text.results import record
 from unembed.text.writing import json_lines
 
 
@@ -21,6 +21,7 @@ def coin(
     prefix: Annotated[str, Option(help="Letters that every word begins with.")] = "",
     suffix: Annotated[str, Option(help="Letters that every word ends with.")] = "",
     avoid: Annotated[list[str] | None, Option(metavar="WORD", help="Keep away from this word. Repeatable.")] = None,
+    like: Annotated[list[str] | None, Option(metavar="WORD", help="More like this coined word. Repeatable.")] = None,
     min_length: Annotated[int | None, Option(help="Fewest letters.")] = None,
     max_length: Annotated[int | None, Option(help="Most letters.")] = None,
     noise: Annotated[
@@ -28,7 +29,7 @@ def coin(
     ] = None,
     beam: Annotated[int | None, Option(metavar="K", help="Use the decoder alone, with a beam this wide.")] = None,
     allow_real: Annotated[bool, Option("--allow-real", help="With --beam, keep real words too.")] = False,
-    model: Annotated[Path | None, Option(metavar="DIR", help="Folder written by `train-words`.")] = None,
+    model: Annotated[str | None, Option(metavar="DIR", help="Folder written by `train-words`, or Hub name.")] = None,
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
@@ -54,6 +55,7 @@ def coin(
                 prefix=prefix,
                 suffix=suffix,
                 avoid=avoid or (),
+                like=like or (),
                 min_length=min_length,
                 max_length=max_length,
                 noise=noise,
@@ -72,7 +74,7 @@ def coin(
 
 def _show(words: list["unembed.Coinage"], prompt: str, as_json: bool, labelled: bool, with_probability: bool) -> None:
     if as_json:
-        sys.stdout.writelines(json_lines({**asdict(word), "prompt": prompt} for word in words))
+        sys.stdout.writelines(json_lines(record(word, prompt) for word in words))
     elif not sys.stdout.isatty():
         print(*(f"{prompt}\t{word}" if labelled else word for word in words), sep="\n")
     elif with_probability:

@@ -7,6 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from unembed.decoders.dial import DIAL_FEATURES, with_dial
+from unembed.decoders.protocol import NO_LABEL
 from unembed.layers.basic import Dense, Embedding, blank, dropout, product
 from unembed.layers.gru import GRU, advance
 from unembed.layers.loss import token_loss
@@ -23,10 +24,10 @@ class DecoderShape:
     through_gates: bool = True  # into each gate at each step, as in the paper
     tied: bool = True  # score tokens with their own embeddings, from a readout of the state and the vector
     dial: bool = True  # be told how much of the vector is noise; see `decoders.dial`
+    digest: int = 0  # units of a residual layer that the vector passes through first, once a sentence
     labels: int = 0  # each adds terms of its own wherever the vector does
 
 
-NO_LABEL = -1  # in place of a label's number, where it is not known
 LABEL_SCALE = 10  # Lets a label's terms, which have no matrix to add up small steps, move as fast as a vector's.
 
 
@@ -37,6 +38,9 @@ class GRUDecoder(nn.Module):
         width += DIAL_FEATURES * shape.dial
         self.embedding = Embedding(vocabulary, shape.embedding)
         self.gru = GRU(shape.embedding, shape.hidden)
+        self.digest = (
+            nn.Sequential(Dense(width, shape.digest), nn.GELU(), Dense(shape.digest, width)) if shape.digest else None
+        )
         self.to_state = Dense(width, shape.hidden) if shape.through_state else None
         self.to_gates = Dense(width, 3 * shape.hidden) if shape.through_gates else None
         self.to_readout = Dense(width, shape.embedding) if shape.tied else None
@@ -53,6 +57,8 @@ class GRUDecoder(nn.Module):
         """Return the vectors' terms for the initial state, the gates and the readout."""
         if self.shape.dial:
             vectors = with_dial(vectors, noise)
+        if self.digest:
+            vectors = vectors + self.digest(vectors)
         terms = [layer(vectors) if layer else None for layer in (self.to_state, self.to_gates, self.to_readout)]
         if self.label_bias is None or labels is None:
             return terms
@@ -85,6 +91,8 @@ class GRUDecoder(nn.Module):
 
 class Writer:
     """A trained decoder with its weights laid out for searching. It never changes, so threads may share it."""
+
+    rows_at_once = 1024
 
     @torch.no_grad()
     def __init__(self, decoder: GRUDecoder, dtype: torch.dtype) -> None:

@@ -4,6 +4,8 @@ from typing import Protocol
 
 from torch import Tensor
 
+NO_LABEL = -1  # in place of a label's number, where it is not known
+
 
 class Decoding(Protocol):
     """The changing state of a batch of sequences that are being written. Each search has its own."""

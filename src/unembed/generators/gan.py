@@ -124,6 +124,9 @@ class Adversarial(Task):
     def spread(self) -> float:
         return spread(*self.compare())
 
+    def scores(self) -> dict[str, float]:
+        return {"spread": self.last_spread}
+
     def remarks(self) -> list[str]:
         lines = self.describe(self.compare()[1][:2])
         if self.last_spread < COLLAPSED_BELOW:

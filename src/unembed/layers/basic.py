@@ -43,8 +43,8 @@ def with_round_rows(x: Tensor) -> Tensor:
     return torch.cat([x, x.new_zeros(spare, x.shape[1])]) if spare and x.is_cpu else x
 
 
-def product(weight: Tensor, bias: Tensor | None = None) -> Product:
-    """Return x -> x @ weight.T + bias, without gradients, for a weight that is used many times.
+def product(weight: Tensor, bias: Tensor | None = None, gelu: bool = False) -> Product:
+    """Return x -> x @ weight.T + bias, or its GELU, without gradients, for a weight that is used many times.
 
     On x86 the weight is laid out once in oneDNN's blocked form, which a plain product redoes on each call.
     """
@@ -52,10 +52,11 @@ def product(weight: Tensor, bias: Tensor | None = None) -> Product:
     bias = None if bias is None else bias.detach().to(weight.dtype)
     on_x86 = weight.is_cpu and torch.backends.cpu.get_cpu_capability().startswith("AVX")
     if not (on_x86 and torch.backends.mkldnn.is_available() and weight.dtype != torch.float64):
-        return lambda x: F.linear(x, weight, bias)
+        return lambda x: F.gelu(F.linear(x, weight, bias)) if gelu else F.linear(x, weight, bias)
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), 128)
     linear = torch.ops.mkldnn._linear_pointwise.default
-    return lambda x: linear(with_round_rows(x), packed, bias, "none", [], "")[: len(x)]
+    then, variant = ("gelu", "none") if gelu else ("none", "")
+    return lambda x: linear(with_round_rows(x), packed, bias, then, [], variant)[: len(x)]
 
 
 def dropout(x: Tensor, rate: float, rng: torch.Generator | None) -> Tensor:

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from unembed.errors import UnembedError
+from unembed.extras import require
+from unembed.metrics.page import page
 from unembed.metrics.sentences import SentenceReport, evaluate_sentences
 from unembed.metrics.words import JUDGE, WordReport, evaluate_words
+from unembed.runtime.folder import write_atomically
 from unembed.text.corpus import clean, read_text, read_texts
 from unembed.text.files import name_of
 from unembed.text.grammar import Grammar
@@ -24,27 +27,35 @@ def evaluate(
     words: bool = False,
     judge: str | None = None,
     detectability: bool = True,
+    html: str | Path | None = None,
     seed: int = 0,
 ) -> SentenceReport | WordReport:
     """Score generated sentences or, with `words`, coined words. A string is a path; a list holds the texts.
 
     Coined words are a mapping from prompt to words, or lines that `parse_coined` reads.
+    `html` names a file for a report to look at.
     """
+    if html and Path(html).suffix.lower() not in (".html", ".htm"):  # so that a slip cannot overwrite a corpus
+        raise UnembedError(f"{html} does not end in .html. Give a name such as report.html.")
+    report: SentenceReport | WordReport
+    texts = held_out = seen = list[str]()
     if words:
         if tokenized or any(option is not None for option in (test, train, grammar)):
             raise UnembedError("--test, --train, --tokenized and --grammar are for sentences; drop them or --words.")
-        return evaluate_words(_coined(samples), judge=judge or JUDGE)
-    if judge or isinstance(samples, Mapping):
+        report = evaluate_words(_coined(samples), judge=judge or JUDGE)
+    elif judge or isinstance(samples, Mapping):
         raise UnembedError("A judge, or a mapping from prompts, is for coined words; add --words (words=True).")
-    return evaluate_sentences(
-        _texts(samples, "samples"),
-        test=_texts(test, "test"),
-        train=_texts(train, "train"),
-        tokenized=tokenized,
-        grammar=Grammar.read(grammar) if isinstance(grammar, str | Path) else grammar,
-        detectability=detectability,
-        seed=seed,
-    )
+    else:
+        if html:
+            require("sklearn", "pretrained")
+        texts, held_out, seen = _texts(samples, "samples"), _texts(test, "test"), _texts(train, "train")
+        rules = Grammar.read(grammar) if isinstance(grammar, str | Path) else grammar
+        report = evaluate_sentences(
+            texts, test=held_out, train=seen, tokenized=tokenized, grammar=rules, detectability=detectability, seed=seed
+        )
+    if html:
+        write_atomically(Path(html).expanduser(), page(report.table(), texts, held_out or seen, seen, seed).encode())
+    return report
 
 
 def parse_coined(lines: Iterable[str], source: str = "the list") -> dict[str, list[str]]:

@@ -11,6 +11,7 @@ from unembed.metrics import bleu, grammaticality
 from unembed.metrics.detectability import detectability as measure_detectability
 from unembed.metrics.diversity import distinct_ngrams, share_distinct, share_new
 from unembed.metrics.overlap import longest_overlaps
+from unembed.metrics.tabular import Table, sentence_table
 from unembed.metrics.tokens import tokenize
 from unembed.text.grammar import Grammar
 
@@ -39,6 +40,12 @@ class SentenceReport(Scores):
     real: Scores | None = None
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
     omitted: dict[str, str] = field(default_factory=dict)
+
+    def table(self) -> Table:
+        return sentence_table(self)
+
+    def _repr_html_(self) -> str:
+        return self.table().html()
 
 
 def evaluate_sentences(

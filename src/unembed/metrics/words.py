@@ -11,6 +11,7 @@ import numpy as np
 
 from unembed.errors import UnembedError
 from unembed.metrics.pretrained import load_encoder
+from unembed.metrics.tabular import Table, word_table
 from unembed.metrics.variety import Variety
 from unembed.metrics.wordlikeness import english_wordlikeness
 from unembed.text.characters import fold
@@ -50,6 +51,12 @@ class WordReport:
     good_rate: float
     settings: dict[str, Any]
     verdicts: list[Verdict]
+
+    def table(self) -> Table:
+        return word_table(self)
+
+    def _repr_html_(self) -> str:
+        return self.table().html()
 
 
 def evaluate_words(coined: Mapping[str, Sequence[str]], *, judge: str | Encoder = JUDGE) -> WordReport:

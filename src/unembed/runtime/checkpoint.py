@@ -2,7 +2,7 @@
 
 import json
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from safetensors import safe_open
@@ -23,6 +23,7 @@ class Standing:
     stalls: int = 0  # checks in a row that did not improve
     slowdown: float = 1.0  # the factor that stalls have put on the learning rate
     finished: bool = False
+    checks: list[dict[str, float]] = field(default_factory=list)  # each one's step and scores
 
 
 class Checkpoint:

@@ -10,20 +10,22 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
 from safetensors import SafetensorError
 
 from unembed.errors import UnembedError
+from unembed.runtime import card
 
 FORMAT = "unembed"
-VERSION = 1
+VERSION = 2
 CONFIG = "config.json"
+RECORD = "record.json"
 CHECKPOINT = "checkpoint.unembed.safetensors"
 PARTIAL = ".unembed-partial"
-HASHED_NAME = re.compile(r"[a-z_]+-[0-9a-f]{16}\.(safetensors|json|txt)")
+HASHED_NAME = re.compile(r"[a-z_]+-[0-9a-f]{16}\.(safetensors|json|txt|zip)")
 TRAINERS = {"sentences": "train", "words": "train-words"}  # each kind of model, and the command that makes it
 
 Model = TypeVar("Model")
@@ -36,6 +38,8 @@ class Saved:
     kind: str
     settings: dict[str, Any]
     files: Mapping[str, bytes]  # by plain name, such as "weights.safetensors"
+    record: dict[str, Any] = field(default_factory=dict)  # how it was trained, and how well
+    version: int = VERSION
 
 
 def _hashed_name(name: str, content: bytes) -> str:
@@ -96,10 +100,14 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
 
 
 def write_model(folder: Path, saved: Saved) -> None:
-    """Save a model, in place of any earlier one. Files that the user put beside it stay."""
+    """Save a model, in place of any earlier one. Files that the user put beside it, or edited, stay."""
     check_target(folder)
-    names = {name: _hashed_name(name, content) for name, content in saved.files.items()}
-    for name, content in saved.files.items():
+    files, notes = (
+        {**saved.files, RECORD: json.dumps(saved.record).encode()},
+        card.notes(saved.kind, saved.settings, saved.record),
+    )
+    names = {name: _hashed_name(name, content) for name, content in files.items()}
+    for name, content in files.items():
         write_atomically(folder / names[name], content)
     config = {
         "format": FORMAT,
@@ -112,6 +120,12 @@ def write_model(folder: Path, saved: Saved) -> None:
     for path in folder.iterdir():
         if _is_working_file(path) and path.name not in (CHECKPOINT, *names.values()):
             path.unlink()
+    for name in (card.CARD, card.CURVES):
+        path = folder / name
+        if path.is_file() and card.is_untouched(path.read_bytes()):
+            path.unlink()
+        if name in notes and not path.exists():
+            write_atomically(path, notes[name])
 
 
 @contextmanager
@@ -163,4 +177,5 @@ def read_model(folder: Path, kind: str, restore: Callable[[Saved], Model]) -> Mo
             files[name] = _read_inside(folder, stored)
             if _hashed_name(name, files[name]) != stored:
                 raise ValueError(f"{stored} was cut short or edited")
-        return restore(Saved(kind, config["settings"], files))
+        record = json.loads(files.pop(RECORD, b"{}"))  # Version 1 has none.
+        return restore(Saved(kind, config["settings"], files, record, config["version"]))

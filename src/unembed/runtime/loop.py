@@ -4,12 +4,13 @@ import hashlib
 import math
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from torch import Tensor
 
 from unembed.errors import UnembedError, check_range
+from unembed.runtime import team
 from unembed.runtime.checkpoint import Checkpoint, Standing
 from unembed.runtime.device import find_device, seeded
 from unembed.runtime.folder import Saved, check_target, write_model
@@ -43,10 +44,12 @@ class Run:
 
     def __init__(self, options: RunOptions) -> None:
         check_range("--minutes", options.minutes, 0.01, 100_000)
+        self.device = team.join(find_device(options.device))
+        if team.rank():
+            options = replace(options, output=None, resume=False, progress=False)
         if options.output:
             check_target(options.output)
         self.options = options
-        self.device = find_device(options.device)
         self.rng = seeded(options.seed, self.device)
         self.reporter = Reporter(options.progress)
         self.checkpoint = Checkpoint(None, "", resume=False)
@@ -54,28 +57,44 @@ class Run:
         if options.minutes:
             self.deadline = options.started + max(60 * options.minutes - CLOSING_SECONDS, 30 * options.minutes)
 
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
     def begin(self, inputs: Iterable[str]) -> None:
         """Start checkpointing. `inputs` are the data and settings, which a resumed run must share."""
         digest = hashlib.sha256(str(self.options.seed).encode())
         for text in inputs:
             digest.update(text.encode() + b"\n")
-        self.checkpoint = Checkpoint(self.options.output, digest.hexdigest(), self.options.resume)
+        if team.leaders(digest.hexdigest()) != digest.hexdigest():
+            raise UnembedError("The processes have different data or options. Give every machine the same.")
+        checkpoint = self.checkpoint = Checkpoint(self.options.output, digest.hexdigest(), self.options.resume)
+        checkpoint.standings, checkpoint.tensors = team.leaders((checkpoint.standings, checkpoint.tensors))
 
     def fit(self, name: str, task: Task, share: float = 1.0) -> Standing:
         """Train until validation stalls or `share` of the time left is spent. Keep the best weights."""
         stage = _Stage(self, name, task)
         if not stage.standing.finished:
-            stage.train((self.deadline - time.monotonic()) * share)
+            stage.train(self.seconds_left * share)
         task.module.load_state_dict(stage.best)
         task.module.eval()
         return stage.standing
 
-    def finish(self, saved: Saved) -> None:
-        """Write the model, if there is a folder for it, and only then drop the checkpoint."""
+    def finish(self, saved: Saved) -> Saved:
+        """Add the run to the model's record, write the model if it has a folder, and only then drop the checkpoint."""
+        standings = self.checkpoint.standings.items()
+        losses = {f"Validation loss, {name}": standing.best_loss for name, standing in standings}
+        record = {
+            "scores": saved.record.get("scores", {}) | losses,
+            "training": saved.record.get("training", {}) | {"minutes": self.options.minutes, "seed": self.options.seed},
+            "curves": {name: standing.checks for name, standing in standings},
+        }
+        saved = replace(saved, record=record)
         if self.options.output:
             write_model(self.options.output, saved)
             self.checkpoint.remove()
             self.reporter.say(f"Saved the model in {self.options.output}.")
+        return saved
 
 
 class _Stage:
@@ -90,6 +109,9 @@ class _Stage:
                 optimiser.load_state_dict(under(f"optimiser{number}", saved))
             run.rng.manual_seed(run.options.seed ^ self.standing.steps)
             run.reporter.say(f"{name}: resuming at step {self.standing.steps:,}")
+        if team.rank():  # Each process draws its own batches and noise.
+            run.rng.manual_seed(run.options.seed ^ (team.rank() << 32) ^ self.standing.steps)
+        team.follow(list(task.module.state_dict().values()))
 
     def train(self, seconds: float) -> None:
         standing, task, checkpoint = self.standing, self.task, self.run.checkpoint
@@ -103,7 +125,7 @@ class _Stage:
                 to_check = -standing.steps % task.steps_per_check
                 if math.isfinite(seconds):
                     left = seconds - elapsed - pace - (check_seconds or pace * task.check_cost) - 2 * checkpoint.seconds
-                    standing.spent = 1 - (1 - spent_before) * max(left, 0) / max(seconds, 1e-9)
+                    standing.spent = team.leaders(1 - (1 - spent_before) * max(left, 0) / max(seconds, 1e-9))
                     done, outlook = standing.spent, f"{clock(left)} left"
                 else:
                     done, outlook = (
@@ -132,7 +154,9 @@ class _Stage:
         """Validate, keep the weights if they are the best yet, and decide whether to slow down or stop."""
         standing, task = self.standing, self.task
         task.module.eval()
-        loss = task.validate()
+        loss = team.leaders(task.validate())
+        scores = {"step": standing.steps, "validation": loss, **task.scores()}
+        standing.checks.append({name: round(score, 4) for name, score in scores.items() if math.isfinite(score)})
         if loss < standing.best_loss * (1 - LEAST_GAIN):
             standing.stalls = 0
         else:

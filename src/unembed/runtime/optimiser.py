@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from unembed.runtime import team
 from unembed.runtime.device import compute_dtype
 
 
@@ -64,6 +65,7 @@ class Optimiser:
     def update(self, loss: Tensor) -> None:
         """Take one step down the loss. A gradient that is not finite changes nothing."""
         loss.backward(inputs=self.parameters)
+        team.average([parameter.grad for parameter in self.parameters if parameter.grad is not None])
         if nn.utils.clip_grad_norm_(self.parameters, self.learning.clip, foreach=True).isfinite():
             for part in self.parts:
                 part.step()

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from unembed.runtime import team
 from unembed.runtime.device import seeded
 from unembed.runtime.optimiser import Learning, Optimiser
 
@@ -28,6 +29,10 @@ class Task(ABC):
     @abstractmethod
     def validate(self) -> float:
         """Return a loss on held-out examples. The same weights give the same number."""
+
+    def scores(self) -> dict[str, float]:
+        """Return what else to plot of the check just made."""
+        return {}
 
     def remarks(self) -> list[str]:
         """Return lines to show the user after a check."""
@@ -58,19 +63,26 @@ class Fitting(Task):
         self.optimisers = [Optimiser(module, learning)]
         self.steps_per_check = min(max(len(self.training) // self.batch_size, 40), 1000)
         self.check_cost = len(self.held_out) / self.batch_size / 3
+        self.losses: list[float] = []  # since the last check
         self.batches: Iterator[np.ndarray] = iter(())
 
     def step(self, rng: torch.Generator) -> float:
         if (indices := next(self.batches, None)) is None:
-            order = torch.randperm(len(self.training), generator=rng, device=rng.device).cpu().numpy()
-            self.batches = iter(np.array_split(self.training[order], len(order) // self.batch_size))
+            own = self.training[team.rank() :: team.size()]
+            order = torch.randperm(len(own), generator=rng, device=rng.device).cpu().numpy()
+            self.batches = iter(np.array_split(own[order], min(len(self.training) // self.batch_size, len(own))))
             indices = next(self.batches)
         loss = self.loss(indices, rng)
         self.optimisers[0].update(loss)
-        return loss.item()
+        self.losses.append(loss.item())
+        return self.losses[-1]
+
+    def scores(self) -> dict[str, float]:
+        losses, self.losses = self.losses, []
+        return {"training": float(np.mean(losses))}
 
     @torch.no_grad()
     def validate(self) -> float:
         rng = seeded(0, next(self.module.parameters()).device)
-        batches = np.array_split(self.held_out, -(-len(self.held_out) // 256))
+        batches = np.array_split(self.held_out, -(-len(self.held_out) // (2 * self.batch_size)))
         return float(np.mean([self.loss(indices, rng).item() for indices in batches]))

@@ -2,25 +2,28 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 import torch
 
 from unembed.decoders.dial import blur
 from unembed.errors import UnembedError
-from unembed.sentences.coders import ROWS_AT_ONCE, Cues, Search
+from unembed.sentences.decoding import Cues, Search
 from unembed.sentences.storage import Parts
-from unembed.text.copies import fingerprints
+from unembed.text.copies import Seen, fingerprints
 from unembed.text.corpus import clean
 
 MOST_MISSES = 3000  # This many draws in a row with nothing acceptable end a request.
 
 
 class Sentence(str):
-    """A generated sentence: a string that also has its `label`, which is None for a model without labels."""
+    """A generated sentence: a string that also has its `label`, which is None for a model without labels.
+
+    One from `decode` has the `cosine` of its own vector with the given one, where the model has its encoder.
+    """
 
     label: str | None = None
+    cosine: float | None = None
 
 
 @dataclass(frozen=True)
@@ -38,29 +41,32 @@ def draw(parts: Parts, request: Request, rng: torch.Generator) -> Iterator[tuple
     """Yield each group with a sentence that is whole, new, unlike the others and true to its label."""
     decoder, names, search = parts.decoder, dict(enumerate(parts.labels.names)), request.search
     memory = parts.memory.allowing([*request.own_texts, search.prefix])
-    given = set(fingerprints(request.own_texts).tolist())
+    seen = Seen(0 if request.raw else int(request.counts.sum()) + len(request.own_texts))
+    seen.add(fingerprints(request.own_texts))
     needs, refusals, misses = request.counts.copy(), np.zeros_like(request.counts), 0
     while wanted := int(needs.sum()):
-        groups = _next_groups(needs, request.counts - needs, refusals, rng)
+        groups = _next_groups(needs, request.counts - needs, refusals, decoder.writer.rows_at_once, rng)
         cues = request.cues(groups, refusals[groups])
         written = decoder.write(cues._replace(vectors=blur(cues.vectors, cues.noise, rng)), search, rng)
         texts = decoder.tokeniser.decode(written)
-        prints, fit = fingerprints(texts), np.array([search.fits(text) for text in texts])
+        fit = np.array([search.fits(text) for text in texts])
         if not request.raw:
+            prints = fingerprints(texts)
             fit &= [len(tokens) < decoder.max_tokens for tokens in written]
             fit &= ~memory.copied(texts, prints) & parts.labels.belong(written, cues.labels)
+            fit &= [*map(is_printable, texts)]
+            fit[fit] = ~seen.repeated(prints[fit])
         refusals += np.bincount(groups[~fit], minlength=len(needs))
-        rows = zip(groups.tolist(), texts, prints.tolist(), cues.labels.tolist(), strict=True)
-        for group, text, fingerprint, label in compress(rows, fit):
-            if not request.raw and (fingerprint in given or not _is_printable(text)):
-                refusals[group] += 1
-            elif needs[group]:
+        taken = []
+        for row, group, label in zip(np.flatnonzero(fit), groups[fit].tolist(), cues.labels[fit].tolist(), strict=True):
+            if needs[group]:
                 needs[group] -= 1
-                if not request.raw:
-                    given.add(fingerprint)
-                sentence = Sentence(text)
+                taken.append(row)
+                sentence = Sentence(texts[row])
                 sentence.label = names.get(label)
                 yield group, sentence
+        if not request.raw:
+            seen.add(prints[taken])
         misses = 0 if needs.sum() < wanted else misses + len(groups)
         if misses >= MOST_MISSES:
             total = int(request.counts.sum())
@@ -71,13 +77,15 @@ def draw(parts: Parts, request: Request, rng: torch.Generator) -> Iterator[tuple
             )
 
 
-def _next_groups(needs: np.ndarray, found: np.ndarray, refusals: np.ndarray, rng: torch.Generator) -> np.ndarray:
+def _next_groups(
+    needs: np.ndarray, found: np.ndarray, refusals: np.ndarray, most: int, rng: torch.Generator
+) -> np.ndarray:
     """Return a group for each row of a batch, in proportion to the draws that each seems to need."""
     draws = torch.from_numpy(np.ceil(1.3 * needs * (1 + refusals / (found + 1))) + 2 * (needs > 0)).float()
-    count = min(int(draws.sum()), ROWS_AT_ONCE)
+    count = min(int(draws.sum()), most)
     return torch.multinomial(draws.to(rng.device), count, replacement=True, generator=rng).cpu().numpy()
 
 
-def _is_printable(text: str) -> bool:
+def is_printable(text: str) -> bool:
     """Subwords are bytes, so a decoder can write half a character or a control code."""
     return "\ufffd" not in text and (text.isprintable() or clean(text) == text)

@@ -21,6 +21,7 @@ class Examples:
     labels: np.ndarray  # each text's label by number; all 0 without labels
     label_counts: dict[str, int]  # in the order of their numbers, repeats included; empty without labels
     before: np.ndarray  # the row of a text that comes directly before each, or -1
+    places: np.ndarray  # where each text first stands in the corpus
     disguised: int  # how many distinct sentences had a secret swapped
 
     @classmethod
@@ -51,5 +52,6 @@ class Examples:
             labels=np.array([numbers[name] for _, name in rows]),
             label_counts={} if "" in counts else dict(counts),
             before=before,
+            places=np.unique(places, return_index=True)[1],
             disguised=len(swaps),
         )

@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from rapidfuzz.process import extract
 from torch import Tensor
 
-from unembed.decoders.gru import NO_LABEL
+from unembed.decoders.protocol import NO_LABEL
 from unembed.errors import UnembedError
 from unembed.layers.ragged import Sequences
 
@@ -20,6 +20,17 @@ LEANING = 0.4
 DOUBT = 1.0  # in nats: a sentence belongs to its label unless another is this much likelier
 
 
+def token_counts(tokens: Sequences, labels: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Count each token under each label. `shape` is (labels, vocabulary)."""
+    pairs = np.repeat(labels, tokens.lengths) * shape[1] + tokens.flat
+    return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def first_leanings(token_scores: Tensor) -> Tensor:
+    """Return how much more each label uses each token than the others do, as (labels, vocabulary) logits."""
+    return LEANING * (token_scores - token_scores.exp().mean(1, keepdim=True).log()).T.contiguous()
+
+
 @dataclass(frozen=True)
 class Labels:
     """A model without labels has no names, and one nameless row in each tensor."""
@@ -27,21 +38,18 @@ class Labels:
     counts: dict[str, int]
     offsets: Tensor  # (labels, width): each label's mean vector, less the mean of all
     token_scores: Tensor  # (vocabulary, labels): naive Bayes, log p(token | label)
+    leanings: Tensor  # (labels, vocabulary): added to the logits when sampling; see `calibration`
 
     @classmethod
-    def fit(
-        cls, counts: dict[str, int], labels: np.ndarray, vectors: Tensor, tokens: Sequences, vocabulary: int
-    ) -> "Labels":
-        """`labels`, `vectors` and `tokens` describe the same texts."""
-        size = max(len(counts), 1)
-        offsets, mean = torch.zeros(size, vectors.shape[1]), vectors.mean(0).float()
+    def fit(cls, counts: dict[str, int], seen: np.ndarray, vectors: Tensor, labels: np.ndarray) -> "Labels":
+        """`seen` is the corpus's `token_counts`. `labels` are those of `vectors`, which may be a sample of it."""
+        offsets, mean = torch.zeros(len(seen), vectors.shape[1]), vectors.mean(0).float()
         for label in np.flatnonzero(np.bincount(labels) >= FEWEST_FOR_MEAN) if counts else ():
             offsets[label] = vectors[labels == label].float().mean(0) - mean
-        pairs = tokens.flat.astype(int) * size + np.repeat(labels, tokens.lengths)
-        seen = np.bincount(pairs, minlength=vocabulary * size).reshape(vocabulary, size)
         # Smoothing toward the whole corpus, in proportion to a label's size, keeps small labels from losing out.
-        shares = seen / seen.sum(0).clip(1) + SMOOTHING * (seen.sum(1, keepdims=True) + 1) / seen.sum()
-        return cls(counts, offsets, torch.from_numpy(np.log(shares)).float())
+        shares = seen.T / seen.sum(1).clip(1) + SMOOTHING * (seen.sum(0)[:, None] + 1) / seen.sum()
+        token_scores = torch.from_numpy(np.log(shares)).float().contiguous()
+        return cls(counts, offsets, token_scores, first_leanings(token_scores))
 
     @property
     def names(self) -> list[str]:
@@ -61,15 +69,6 @@ class Labels:
         """Share n rows out in the corpus's proportions. `offset`, from 0 to 1, settles the fractions."""
         bounds = np.cumsum([0, *(self.counts.values() or [1])])
         return np.diff((bounds * n + int(offset * bounds[-1])) // bounds[-1])
-
-    def leanings(self) -> Tensor | None:
-        """Return how much more each label uses each token than the others do, as (labels, vocabulary) logits.
-
-        A decoder trained on little text is too slow to favour a label's own rare words.
-        """
-        if not self.counts:
-            return None
-        return LEANING * (self.token_scores - self.token_scores.exp().mean(1, keepdim=True).log()).T.contiguous()
 
     def scores(self, written: Sequence[Sequence[int]]) -> Tensor:
         """Return log p(tokens | label), (sentences, labels)."""

@@ -1,31 +1,36 @@
 """The sentence model that users hold."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from typing import ParamSpec
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from unembed.decoders.gru import NO_LABEL
+from unembed.api import EFFORT
+from unembed.decoders.protocol import NO_LABEL
 from unembed.encoders.given import as_vectors
 from unembed.errors import UnembedError, check_range
 from unembed.runtime.device import find_device, seeded
 from unembed.runtime.folder import read_model, write_model
+from unembed.runtime.hub import located
 from unembed.sentences import requests
-from unembed.sentences.coders import Cues, Search
+from unembed.sentences.decoding import Cues, Search
 from unembed.sentences.drawing import Request, Sentence, draw
+from unembed.sentences.inversion import Inverter
 from unembed.sentences.storage import Parts
 from unembed.text.corpus import clean
+from unembed.text.results import Results
 
 LONGEST_TEXT = 10_000  # characters
+BUNDLED = Path(__file__).with_name("minilm")
 
 Arguments = ParamSpec("Arguments")
 
 
 def _as_list(method: Callable[Arguments, Iterator[Sentence]]) -> Callable[Arguments, list[Sentence]]:
-    return wraps(method)(lambda *args, **options: list(method(*args, **options)))
+    return wraps(method)(lambda *args, **options: Results(method(*args, **options)))
 
 
 def _cleaned(texts: str | Iterable[str]) -> list[str]:
@@ -42,13 +47,20 @@ class SentenceModel:
     """An encoder, a decoder and a generator of vectors. Make one with `unembed.train` or `unembed.load`."""
 
     def __init__(self, parts: Parts) -> None:
-        self.parts = parts
+        self.parts, self._inverter = parts, Inverter(parts.encoder, parts.decoder)
 
     @classmethod
     def load(cls, folder: str | Path, *, device: str | None = None) -> "SentenceModel":
-        """Open a folder written by `train`."""
+        """Open a folder written by `train`, or fetch one from the Hugging Face Hub by name."""
         place = find_device(device)
-        return cls(read_model(Path(folder).expanduser(), Parts.KIND, lambda saved: Parts.restore(saved, place)))
+        with located(folder) as found:
+            return cls(read_model(found, Parts.KIND, lambda saved: Parts.restore(saved, place)))
+
+    @classmethod
+    @cache
+    def bundled(cls, device: str | None = None) -> "SentenceModel":
+        """Return the English decoder for all-MiniLM-L6-v2 that comes with the package."""
+        return cls.load(BUNDLED, device=device)
 
     @property
     def width(self) -> int:
@@ -69,17 +81,31 @@ class SentenceModel:
         return self.parts.encoder.encode(_cleaned(texts)).cpu().numpy()
 
     def decode(
-        self, vectors: ArrayLike, *, beam: int = 4, temperature: float = 0.0, seed: int | None = None
-    ) -> list[str]:
-        """Return the sentence that each vector says.
+        self,
+        vectors: ArrayLike,
+        *,
+        effort: int = EFFORT,
+        beam: int = 4,
+        temperature: float = 0.0,
+        seed: int | None = None,
+    ) -> list[Sentence]:
+        """Return the sentence that each vector says, with its `cosine` to that vector.
 
-        :param vectors: one vector or a matrix of them, as `encode` gives.
-        :param beam: the width of the search; 1 is greedy decoding.
-        :param temperature: above 0, sample a sentence instead of searching for the likeliest.
+        :param vectors: one vector or a matrix of them, as `encode` gives. Their lengths do not matter.
+        :param effort: the most rounds of correction. With 0, or without the encoder, the first guess stands.
+        :param beam: the width of the search for the first guess; 1 is greedy decoding.
+        :param temperature: above 0, sample a sentence instead, and leave it uncorrected.
         """
-        given, decoder = as_vectors(vectors, self.width), self.parts.decoder
+        check_range("--effort", effort, 0, 1000)
+        encoder, decoder = self.parts.encoder, self.parts.decoder
+        given = as_vectors(vectors, self.width).to(decoder.device)
+        encoder.check(given)
+        cues = Cues(encoder.standardise(given), 0.0, np.full(len(given), NO_LABEL))
         search = Search(temperature, beam=None if temperature else beam)
-        return decoder.decode(Cues(given, 0.0, np.full(len(given), NO_LABEL)), search, seeded(seed, decoder.device))
+        texts = decoder.decode(cues, search, seeded(seed, decoder.device))
+        if not encoder.at_hand:
+            return Results(map(Sentence, texts))
+        return Results(self._inverter.improve(given, texts, 0 if temperature else effort))
 
     def stream(
         self,
@@ -156,7 +182,7 @@ class SentenceModel:
             raise UnembedError("There is an empty text, or one without its label. Give some words for each.")
         known = labels is not None and self.labels
         numbers = np.array([*map(parts.labels.number, labels or ())]) if known else requests.read_labels(parts, own)
-        vectors = parts.encoder.encode(own)
+        vectors = parts.encoder.standardise(parts.encoder.encode(own))
         if toward is not None:
             target = np.full(len(own), parts.labels.number(toward))
             vectors += (parts.labels.offsets[target] - parts.labels.offsets[numbers]).to(vectors)
@@ -172,12 +198,12 @@ class SentenceModel:
         """Return, in order, a new sentence for each of `steps` points on the line between two texts' vectors."""
         check_range("--steps", steps, 1, 1000)
         parts, ends = self.parts, _cleaned([start, end])
-        points = requests.between(parts.encoder.encode(ends), steps)
+        points = requests.between(parts.encoder.standardise(parts.encoder.encode(ends)), steps)
         request = requests.around(parts, points, np.full(steps, NO_LABEL), 1, 0.4, ends)
-        return [sentence for (sentence,) in self._grouped(request, seed)]
+        return Results(sentence for (sentence,) in self._grouped(request, seed))
 
     def _grouped(self, request: Request, seed: int | None) -> list[list[Sentence]]:
-        results: list[list[Sentence]] = [[] for _ in request.counts]
+        results: list[list[Sentence]] = [Results() for _ in request.counts]
         for group, sentence in draw(self.parts, request, seeded(seed, self.parts.decoder.device)):
             results[group].append(sentence)
         return results

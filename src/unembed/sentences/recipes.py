@@ -1,8 +1,9 @@
 """The sizes and settings of sentence models. The paper's architecture is a preset of the shared parts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from unembed.decoders.gru import DecoderShape
+from unembed.decoders.language_model import AdapterShape
 from unembed.encoders.gru import EncoderShape
 from unembed.generators.gan import GANRecipe
 from unembed.generators.networks import GANShape
@@ -12,7 +13,7 @@ from unembed.runtime.optimiser import Learning
 @dataclass(frozen=True)
 class Recipe:
     encoder: EncoderShape
-    decoder: DecoderShape
+    decoder: DecoderShape | AdapterShape
     gan: GANRecipe
     vocabulary: int
     batch_size: int
@@ -21,6 +22,8 @@ class Recipe:
     temperature: float  # the default for `sample`
     noise: float  # the share of noise at which `sample` decodes the generator's vectors
     warm: bool = False  # start from the bundled English weights
+    exact: float = 0.2  # the share of training examples whose vector has no noise
+    blind: float = 0.1  # and of those whose vector is all noise
 
 
 def default_recipe(sentences: int, warm: bool = False) -> Recipe:
@@ -32,12 +35,32 @@ def default_recipe(sentences: int, warm: bool = False) -> Recipe:
         gan=GANRecipe(GANShape(False, 384), discriminator_steps=3, generator_steps=1, batch_size=128, rate=5e-4),
         vocabulary=4096 if sentences < 100_000 else 8192,
         batch_size=min(max(sentences // 100, 16), 256),
-        learning=Learning(2e-3 if warm else 4e-3, weight_decay=0.1, muon=True),
-        dropout=0.3 if sentences < 20_000 else 0.2 if sentences < 100_000 else 0.0,
-        temperature=0.8,
+        learning=Learning(2e-3 if warm and sentences < 4000 else 4e-3, weight_decay=0.1, muon=True),
+        dropout=0.3 if sentences < 4000 else 0.1 if sentences < 100_000 else 0.0,
+        temperature=0.7,
         noise=0.94,
         warm=warm,
     )
+
+
+def reading_recipe(sentences: int) -> Recipe:
+    """A decoder for another encoder's vectors. They are harder to read than our own, so more of its work is exact."""
+    recipe, large = default_recipe(sentences), sentences >= 100_000
+    decoder = DecoderShape(384, 768, digest=1536) if large else DecoderShape(384, 512, digest=1024)
+    return replace(
+        recipe,
+        decoder=decoder if sentences >= 4000 else recipe.decoder,
+        batch_size=512 if large else recipe.batch_size,
+        learning=Learning(3e-3 if large else 4e-3, weight_decay=0.1, muon=True),
+        dropout=0.05 if large else 0.2 if sentences >= 20_000 else 0.3,
+        exact=0.5,
+        blind=0.03,
+    )
+
+
+def adapter_recipe(sentences: int) -> Recipe:
+    """A pretrained language model as the decoder."""
+    return replace(reading_recipe(sentences), decoder=AdapterShape(), batch_size=16, learning=Learning(1e-3), noise=0.8)
 
 
 def _paper(embedding: int, half: int, decoder: int, vocabulary: int, batch_size: int, rate: float) -> Recipe:

@@ -7,11 +7,13 @@ from torch import Tensor
 from unembed.encoders.table import unit_variance
 from unembed.errors import UnembedError
 from unembed.runtime.device import compute_dtype, uniform
-from unembed.sentences.coders import Cues, Search
+from unembed.sentences.decoding import Cues, Search
 from unembed.sentences.drawing import Request
+from unembed.sentences.labels import first_leanings
 from unembed.sentences.storage import Parts
 
 NEAREST_NOISE, FARTHEST_NOISE = 0.3, 0.95  # the shares at distances 0 and 1
+TEMPERATURE = 0.7
 PATIENCE = 60  # After this many refusals a text's noise has gone half the rest of the way to the farthest.
 
 
@@ -22,13 +24,18 @@ def generated(
     if after is not None and not parts.generator.shape.conditional:
         raise UnembedError("This model has not learned what follows what. Train a paper preset on running text.")
     device, labels = parts.decoder.device, parts.labels
-    condition = torch.zeros(1, parts.generator.width) if after is None else parts.encoder.encode([after])
+    condition = (
+        torch.zeros(1, parts.generator.width)
+        if after is None
+        else parts.encoder.standardise(parts.encoder.encode([after]))
+    )
     condition = condition.to(device, compute_dtype(device))
     counts = labels.quotas(n, uniform(rng, 1).item())
     if label is not None:
         counts = n * (np.arange(len(counts)) == labels.number(label))
-    if (leanings := labels.leanings()) is not None:
-        leanings = leanings.to(condition)
+    # The leanings make up for the model's own temperature, so they fade as the one asked for rises from it to 1.
+    needed = min(max((1 - search.temperature) / max(1 - parts.temperature, 1e-3), 0), 1)
+    leanings = torch.lerp(first_leanings(labels.token_scores), labels.leanings, needed).to(condition)
 
     @torch.no_grad()
     def cues(groups: np.ndarray, _: np.ndarray) -> Cues:
@@ -48,7 +55,7 @@ def around(parts: Parts, vectors: Tensor, labels: np.ndarray, n: int, distance: 
         noise = torch.from_numpy(NEAREST_NOISE + (FARTHEST_NOISE - NEAREST_NOISE) * reach)[:, None]
         return Cues(vectors[groups], noise.float().to(vectors.device), labels[groups])
 
-    return Request(np.full(len(vectors), n), cues, Search(0.85 * parts.temperature), tuple(own))
+    return Request(np.full(len(vectors), n), cues, Search(TEMPERATURE), tuple(own))
 
 
 def read_labels(parts: Parts, texts: list[str]) -> np.ndarray:

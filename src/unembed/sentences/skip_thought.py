@@ -12,7 +12,7 @@ from unembed.layers.ragged import Ragged, Sequences
 from unembed.runtime.device import compute_dtype
 from unembed.runtime.loop import Run
 from unembed.runtime.tasks import Fitting, split
-from unembed.sentences.coders import TextEncoder
+from unembed.sentences.encoding import TextEncoder
 from unembed.sentences.recipes import Recipe
 from unembed.text.corpus import Corpus
 from unembed.text.tokenisers import learn_words

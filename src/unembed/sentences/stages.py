@@ -1,44 +1,56 @@
 """The stages of training a sentence model, other than skip-thought."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from unembed.decoders.dial import blur, training_noise
-from unembed.decoders.gru import NO_LABEL, GRUDecoder
+from unembed.decoders.gru import DecoderShape, GRUDecoder
+from unembed.decoders.language_model import AdaptedDecoder, AdapterShape, load_language_model
+from unembed.decoders.protocol import NO_LABEL
 from unembed.encoders.gru import AutoEncoder
 from unembed.generators.gan import Adversarial
 from unembed.generators.variants import Variant
 from unembed.layers.basic import initialise
 from unembed.layers.ragged import Ragged, Sequences
 from unembed.runtime.device import compute_dtype, seeded, uniform
+from unembed.runtime.hub import Base
 from unembed.runtime.loop import Run
 from unembed.runtime.tasks import Fitting, split
-from unembed.sentences.coders import Cues, Search, TextDecoder, TextEncoder
+from unembed.sentences.decoding import Cues, Search, TextDecoder
+from unembed.sentences.encoding import OutsideEncoder, TextEncoder
 from unembed.sentences.examples import Examples
 from unembed.sentences.recipes import Recipe
-from unembed.sentences.warm_start import warm_start
+from unembed.sentences.warm_start import start_from_meanings, warm_start
 from unembed.text.tokenisers import Tokeniser, learn_subwords, learn_words
 
-TOKENS_A_BATCH = 3072  # at most, on average; it keeps steps short and memory small where sentences are long
+TOKENS_A_ROW = 16  # Where sentences are longer a batch has fewer, which keeps steps short and memory small.
 PAPER_MAX_WORDS = 100
 
 
-class _Teaching:
-    """A new decoder, and its training by teacher forcing."""
+def _learn_tokens(examples: Examples, recipe: Recipe) -> Tokeniser:
+    if recipe.decoder.dial:
+        return learn_subwords(examples.texts, recipe.vocabulary)
+    return learn_words(examples.texts, recipe.vocabulary, exact=True)
 
-    def __init__(self, examples: Examples, width: int, recipe: Recipe, run: Run) -> None:
-        self.examples, self.recipe, self.run = examples, recipe, run
-        self.tokeniser: Tokeniser = (
-            learn_subwords(examples.texts, recipe.vocabulary)
-            if recipe.decoder.dial
-            else learn_words(examples.texts, recipe.vocabulary, exact=True)
-        )
-        shape = replace(recipe.decoder, labels=len(examples.label_counts))
-        self.decoder = GRUDecoder(shape, len(self.tokeniser), width).to(run.device)
+
+def _new_gru(examples: Examples, recipe: Recipe, tokeniser: Tokeniser, width: int, run: Run) -> GRUDecoder:
+    assert isinstance(recipe.decoder, DecoderShape)
+    return GRUDecoder(replace(recipe.decoder, labels=len(examples.label_counts)), len(tokeniser), width).to(run.device)
+
+
+@dataclass
+class _Teaching:
+    """A decoder's training by teacher forcing."""
+
+    examples: Examples
+    tokeniser: Tokeniser
+    decoder: GRUDecoder | AdaptedDecoder
+    recipe: Recipe
+    run: Run
 
     def fit(
         self, name: str, module: nn.Module, vectors_of: Callable[[np.ndarray, Ragged], Tensor], share: float
@@ -48,50 +60,73 @@ class _Teaching:
         labels = torch.as_tensor(self.examples.labels, device=run.device)
 
         def loss(rows: np.ndarray, rng: torch.Generator) -> Tensor:
-            batch, learning = sequences.batch(rows, run.device), module.training
-            # Validation is at the noise that sampling uses, which is where a decoder overfits first.
-            dialled = learning and decoder.shape.dial
-            noise = training_noise(len(rows), exact=0.2, blind=0.1, rng=rng) if dialled else recipe.noise
+            batch = sequences.batch(rows, run.device)
+            noise = training_noise(len(rows), recipe.exact, recipe.blind, rng) if decoder.shape.dial else 0.0
             vectors = blur(vectors_of(rows, batch), noise, rng)
             # `decode` and `walk` know no label, so it is often hidden, most of all where the vector is clean.
-            hidden = uniform(rng, len(rows), 1) < (0.7 - 0.6 * noise) * learning
+            hidden = uniform(rng, len(rows), 1) < 0.7 - 0.6 * noise
             told = labels[rows].masked_fill(hidden[:, 0], NO_LABEL)
-            return decoder.loss(batch, vectors, noise, told, recipe.dropout * learning, rng)
+            return decoder.loss(batch, vectors, noise, told, recipe.dropout * module.training, rng)
 
-        batch_size = min(recipe.batch_size, max(int(TOKENS_A_BATCH / sequences.lengths.mean()), 8))
-        run.fit(
-            name, Fitting(module, loss, split(len(sequences), run.options.seed), batch_size, recipe.learning), share
-        )
-        return TextDecoder(
-            self.tokeniser, decoder, int(sequences.lengths.max()) if decoder.shape.dial else PAPER_MAX_WORDS
-        )
+        most = max(int(TOKENS_A_ROW * max(recipe.batch_size, 192) / sequences.lengths.mean()), 8)
+        examples = split(len(sequences), run.options.seed)
+        if isinstance(decoder, AdaptedDecoder):  # It reads a few hundred tokens a second, so a check must be small.
+            most, examples = max(most // 8, 2), (examples[0], examples[1][:192])
+        run.fit(name, Fitting(module, loss, examples, min(recipe.batch_size, most), recipe.learning), share)
+        longest = int(sequences.lengths.max()) if decoder.shape.dial else PAPER_MAX_WORDS
+        return TextDecoder(self.tokeniser, decoder, longest)
 
 
 def fit_autoencoder(examples: Examples, recipe: Recipe, run: Run, share: float) -> tuple[TextEncoder, TextDecoder]:
     """Train an encoder and a decoder together to reproduce each text."""
-    teaching, dtype = _Teaching(examples, recipe.encoder.width, recipe, run), compute_dtype(run.device)
-    encoder = AutoEncoder(recipe.encoder, len(teaching.tokeniser)).to(run.device)
-    encoder.embedding = teaching.decoder.embedding
-    both = nn.ModuleList([encoder, teaching.decoder])
+    tokeniser, dtype = _learn_tokens(examples, recipe), compute_dtype(run.device)
+    decoder = _new_gru(examples, recipe, tokeniser, recipe.encoder.width, run)
+    encoder = AutoEncoder(recipe.encoder, len(tokeniser)).to(run.device)
+    encoder.embedding = decoder.embedding
+    both = nn.ModuleList([encoder, decoder])
     initialise(both, run.rng)
     if recipe.warm:
         run.reporter.say("Starting from the bundled English weights.")
-        warm_start(encoder, teaching.decoder, teaching.tokeniser)
-    decoder = teaching.fit("autoencoder", both, lambda _, batch: encoder(batch, dtype), share)
-    return TextEncoder(teaching.tokeniser, encoder), decoder
+        warm_start(encoder, decoder, tokeniser)
+    teaching = _Teaching(examples, tokeniser, decoder, recipe, run)
+    return TextEncoder(tokeniser, encoder), teaching.fit("autoencoder", both, lambda _, b: encoder(b, dtype), share)
 
 
-def fit_decoder(examples: Examples, vectors: Tensor, recipe: Recipe, run: Run, share: float) -> TextDecoder:
-    """Train a decoder to write each text from a vector that is already fixed."""
-    teaching = _Teaching(examples, vectors.shape[1], recipe, run)
-    initialise(teaching.decoder, run.rng)
-    return teaching.fit("decoder", teaching.decoder, lambda rows, _: vectors[rows], share)
+def fit_decoder(
+    examples: Examples, vectors: Tensor, recipe: Recipe, run: Run, share: float, outside: OutsideEncoder | None = None
+) -> TextDecoder:
+    """Train a GRU to write each text from a vector that is already fixed."""
+    tokeniser = _learn_tokens(examples, recipe)
+    decoder = _new_gru(examples, recipe, tokeniser, vectors.shape[1], run)
+    initialise(decoder, run.rng)
+    if outside and outside.at_hand:
+        tokens = tokeniser.decode([[token] for token in range(len(tokeniser))])
+        start_from_meanings(decoder, outside.standardise(outside.encode(tokens)))
+    teaching = _Teaching(examples, tokeniser, decoder, recipe, run)
+    return teaching.fit("decoder", decoder, lambda rows, _: vectors[rows], share)
+
+
+def fit_adapter(examples: Examples, vectors: Tensor, base: Base, recipe: Recipe, run: Run, share: float) -> TextDecoder:
+    """Adapt a pretrained language model to write each text from its vector."""
+    assert isinstance(recipe.decoder, AdapterShape)
+    model, tokeniser = load_language_model(base, run.device)
+    shape = replace(recipe.decoder, labels=len(examples.label_counts))
+    decoder = AdaptedDecoder(shape, model, len(tokeniser), vectors.shape[1])
+    decoder.initialise(Sequences(tokeniser.encode(examples.texts)), vectors, run.rng)
+    teaching = _Teaching(examples, tokeniser, decoder, recipe, run)
+    return replace(teaching.fit("decoder", decoder, lambda rows, _: vectors[rows], share), base=base)
 
 
 def fit_gan(
-    vectors: Tensor, before: np.ndarray, decoder: TextDecoder, variant: Variant, recipe: Recipe, run: Run
+    vectors: Tensor,
+    before: np.ndarray,
+    decoder: TextDecoder,
+    variant: Variant,
+    recipe: Recipe,
+    run: Run,
+    share: float = 1.0,
 ) -> Adversarial:
-    """Train a GAN over the vectors in all the time left. It is conditional if any row has one `before` it."""
+    """Train a GAN over the vectors in `share` of the time left. It is conditional if any row has one `before` it."""
 
     def describe(generated: Tensor) -> list[str]:
         rng = seeded(0, run.device)
@@ -101,5 +136,5 @@ def fit_gan(
     gan = replace(recipe.gan, shape=replace(recipe.gan.shape, conditional=bool((before >= 0).any())))
     examples = split(len(vectors), run.options.seed)
     task = Adversarial(gan, variant, vectors, torch.as_tensor(before, device=run.device), examples, describe, run.rng)
-    run.fit("generator", task)
+    run.fit("generator", task, share)
     return task

@@ -1,26 +1,20 @@
-"""Start an English corpus's autoencoder from the bundled one, which was trained on general English."""
+"""First weights that know something: the bundled English autoencoder's, or an outside encoder's view of tokens."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-import wordfreq
+import torch.nn.functional as F
+from torch import Tensor
 
 from unembed.decoders.gru import GRUDecoder
 from unembed.encoders.gru import AutoEncoder
 from unembed.runtime.folder import read_model
+from unembed.sentences.encoding import TextEncoder
 from unembed.sentences.storage import Parts
 from unembed.text.tokenisers import Tokeniser
 
 BUNDLED = Path(__file__).with_name("english")
-COMMONEST = 300
-ENGLISH_SHARE = 0.3  # of running words among the commonest English ones: English has about 0.55, Dutch 0.15
 SPACE = "Ġ"  # as a byte-level vocabulary writes it
-
-
-def is_english(texts: Sequence[str]) -> bool:
-    words = wordfreq.tokenize(" ".join(texts[:: len(texts) // 1000 + 1]), "en")
-    return sum(map(set(wordfreq.top_n_list("en", COMMONEST)).__contains__, words)) > ENGLISH_SHARE * len(words)
 
 
 def counterparts(tokeniser: Tokeniser, bundled: Tokeniser) -> list[list[int]]:
@@ -39,9 +33,24 @@ def counterparts(tokeniser: Tokeniser, bundled: Tokeniser) -> list[list[int]]:
 def warm_start(encoder: AutoEncoder, decoder: GRUDecoder, tokeniser: Tokeniser) -> None:
     """Copy the bundled weights in. The rows for tokens are matched to the corpus's own vocabulary."""
     bundled = read_model(BUNDLED, Parts.KIND, lambda saved: Parts.restore(saved, torch.device("cpu")))
+    assert isinstance(bundled.encoder, TextEncoder)
     matches = counterparts(tokeniser, bundled.decoder.tokeniser)
     for network, source in ((encoder, bundled.encoder.network), (decoder, bundled.decoder.network)):
         weights = source.state_dict()
         for name in weights.keys() & {"embedding.table", "output_bias"}:
             weights[name] = torch.stack([weights[name][pieces].mean(0) for pieces in matches])
         network.load_state_dict(weights, strict=False)  # The bundled decoder has no labels.
+
+
+@torch.no_grad()
+def start_from_meanings(decoder: GRUDecoder, token_vectors: Tensor) -> None:
+    """Place each token by the vector that the encoder gives it alone, and favour the tokens that a vector is near.
+
+    A rare token then need not be seen often to be written where it is meant.
+    """
+    centred = (token_vectors - token_vectors.mean(0)).cpu()
+    axes = torch.linalg.svd(centred, full_matrices=False).Vh[: decoder.shape.embedding]
+    table = decoder.embedding.table.mul_(0.4)
+    table[:, : len(axes)] += 0.9 * F.normalize(centred @ axes.T).to(table)
+    if decoder.to_readout:
+        decoder.to_readout.weight[: len(axes), : axes.shape[1]] = 0.5 * axes

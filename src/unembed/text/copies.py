@@ -24,6 +24,10 @@ def identity(text: str) -> str:
     return "".join(fold(text).split())
 
 
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
 def fingerprints(texts: Iterable[str]) -> np.ndarray:
     """Return a 64-bit hash of each text's identity."""
     return np.frombuffer(b"".join(blake2b(identity(text).encode(), digest_size=8).digest() for text in texts), "<i8")
@@ -34,7 +38,7 @@ def _runs(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     lengths = []
 
     def words(text: str) -> list[str]:
-        found = _WORD.findall(fold(text))
+        found = words_of(text)
         lengths.append(len(found) * (len(found) >= RUN))
         return found[: lengths[-1]]
 
@@ -76,3 +80,28 @@ class Memory:
         copied, (hashes, owners, _) = _among(prints, self.sentences), _runs(texts)
         copied[owners[_among(hashes, self.runs)]] = True
         return copied
+
+
+class Seen:
+    """The fingerprints given out so far, as a Bloom filter of two bytes each.
+
+    It never forgets one. When full it mistakes about one new fingerprint in 400 for an old one, at the cost of a draw.
+    """
+
+    def __init__(self, most: int) -> None:
+        self.bits = np.zeros(2 * max(most, 2**16), np.uint8)
+
+    def _places(self, prints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return four bytes of the filter for each fingerprint, and a mask for one bit of each."""
+        places = (prints[:, None] + (prints[:, None] >> 32 | 1) * np.arange(4)) % (8 * len(self.bits))
+        return places >> 3, (1 << (places & 7)).astype(np.uint8)
+
+    def add(self, prints: np.ndarray) -> None:
+        np.bitwise_or.at(self.bits, *self._places(prints))
+
+    def repeated(self, prints: np.ndarray) -> np.ndarray:
+        """Tell which of these were added before, or also stand earlier among them."""
+        places, masks = self._places(prints)
+        later = np.ones(len(prints), bool)
+        later[np.unique(prints, return_index=True)[1]] = False
+        return later | (self.bits[places] & masks).all(1)

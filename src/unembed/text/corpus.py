@@ -28,13 +28,14 @@ class Corpus:
     """Sentences in their order, with duplicates.
 
     `follows[i]` says that sentence i comes directly after sentence i - 1 in one document.
-    `left_out` counts what was not kept, by reason.
+    `left_out` counts what was not kept, by reason. `kept` says of each text read whether it is among `sentences`.
     """
 
     sentences: list[str]
     follows: list[bool]
     labels: list[str] | None
     left_out: dict[str, int]
+    kept: list[bool]
 
     def summary(self) -> str:
         """One line that says what was read and what was left out."""
@@ -90,7 +91,7 @@ def read_corpus(
         entries = _string_entries(items) if labels is None else _labelled_entries(items, list(labels))
 
     sentences, follows, found, left_out = [], [], [], Counter[str]()
-    continues = False
+    continues, kept = False, []
     for text, label, fault in entries:
         if len(text) > max_characters:
             fault = f"over {max_characters:,} characters"
@@ -101,8 +102,10 @@ def read_corpus(
             follows.append(continues)
             found.append(label)
         continues = bool(text) and not fault
+        if text:
+            kept.append(continues)
     labelled = label_column or labels is not None or (all(found) and len(set(found)) > 1)
-    corpus = Corpus(sentences, follows, found if labelled else None, dict(left_out))
+    corpus = Corpus(sentences, follows, found if labelled else None, dict(left_out), kept)
     if not sentences:
         where = files.listing(map(files.name_of, paths)) if len(paths) != 1 else files.name_of(paths[0])
         raise UnembedError(f"{corpus.summary()} Check that {where or 'the corpus'} holds text.")

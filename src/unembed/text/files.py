@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import math
 import sys
 import zipfile
 import zlib
@@ -15,9 +14,6 @@ from unembed.errors import UnembedError
 
 MAX_FILE_BYTES = 500_000_000
 MAX_LINE_BYTES = 1_000_000
-
-_UNICODE = ("ascii", "utf_8", "utf_16", "utf_32")
-_ENCODINGS = (*_UNICODE, "cp1252", "cp1251")  # With each further code page, more Western texts are misread.
 
 
 def name_of(path: str | Path) -> str:
@@ -126,19 +122,18 @@ def long_line(path: str | Path, number: int) -> UnembedError:
     )
 
 
-def decode(data: bytes, path: str | Path, *more_encodings: str) -> str:
-    """Text from bytes in a Unicode encoding or in the Western or Cyrillic code page of Windows."""
-    from charset_normalizer import from_bytes
+def decode(data: bytes, path: str | Path) -> str:
+    """Text from bytes in any Unicode encoding or legacy code page."""
+    from chardet import EncodingEra, detect
 
-    # Without a threshold, UTF-8 stays among the matches however odd its text looks.
-    encodings = [*_ENCODINGS, *more_encodings]
-    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: match.encoding not in _UNICODE, default=None)
-    if match is None or (match.encoding not in _UNICODE and match.chaos >= 0.2):
-        raise UnembedError(f"{name_of(path)} is not text in a known encoding: save it as UTF-8 text.")
-    if "\0" in str(match):
+    encoding = detect(data, encoding_era=EncodingEra.ALL & ~EncodingEra.MAINFRAME, max_bytes=len(data) + 1)["encoding"]
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        raise UnembedError(f"{name_of(path)} is not text in a known encoding: save it as UTF-8 text.") from error
+    if "\0" in text:
         raise UnembedError(f"{name_of(path)} is not text, as it holds NUL bytes: save it as UTF-8 text.")
-    return str(match)
+    return text
 
 
 def unix_lines(text: str) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 
+from unembed.text import END
+
 UNKNOWN = 1
 """The id of `<unk>`: a word outside a word vocabulary, or one that the corpus itself had blanked out."""
 
@@ -21,6 +23,8 @@ class Tokeniser:
             self.backend = Tokenizer.from_str(definition)
         except Exception as error:  # The library raises nothing narrower.
             raise ValueError(f"bad tokeniser: {error}") from error
+        # A subword model writes <unk> only where its corpus did. In a word vocabulary it is a gap.
+        self.unwritten = [UNKNOWN] if isinstance(self.backend.model, models.WordLevel) else []
 
     def __len__(self) -> int:
         return self.backend.get_vocab_size()
@@ -28,7 +32,7 @@ class Tokeniser:
     def encode(self, texts: Iterable[str]) -> Iterator[list[int]]:
         texts = iter(texts)
         while chunk := list(itertools.islice(texts, 4096)):
-            yield from (encoding.ids for encoding in self.backend.encode_batch_fast(chunk))
+            yield from (encoding.ids for encoding in self.backend.encode_batch_fast(chunk, add_special_tokens=False))
 
     def pieces(self, texts: Iterable[str]) -> set[str]:
         """Return the words that these texts are cut into, whether or not they are in the vocabulary."""
@@ -38,6 +42,28 @@ class Tokeniser:
     def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]:
         texts = self.backend.decode_batch(sequences, skip_special_tokens=False)
         return [" ".join(text.split()) for text in texts]
+
+
+class BorrowedTokeniser(Tokeniser):
+    """A pretrained model's tokeniser, in which its token `end` and END trade numbers."""
+
+    def __init__(self, definition: str, end: int) -> None:
+        super().__init__(definition)
+        self.backend.no_padding()
+        self.backend.no_truncation()
+        self.backend.encode_special_tokens = True  # A text that spells out a special token stays text.
+        self.traded = {END: end, end: END}
+        special = [number for number, token in self.backend.get_added_tokens_decoder().items() if token.special]
+        self.unwritten = self._trade(number for number in special if number != end)
+
+    def _trade(self, tokens: Iterable[int]) -> list[int]:
+        return [self.traded.get(token, token) for token in tokens]
+
+    def encode(self, texts: Iterable[str]) -> Iterator[list[int]]:
+        return map(self._trade, super().encode(texts))
+
+    def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]:
+        return super().decode([*map(self._trade, sequences)])
 
 
 def learn_subwords(texts: Sequence[str], size: int) -> Tokeniser:

@@ -40,8 +40,8 @@ def understand(prompt: Prompt, avoid: str | Sequence[str], table: WordTable) -> 
     weighted = _weighted_words(prompt)
     if weighted is None:
         raw = as_vectors(prompt, table.width)  # type: ignore[arg-type]
-        if len(raw) != 1 or not raw.any():
-            raise UnembedError("A meaning is a single vector that is not all zeros. Give one such vector.")
+        if len(raw) != 1:
+            raise UnembedError("A meaning is a single vector. Give only one.")
         words, parts, weights = [], table.adopt(raw), torch.ones(1)
     else:
         check_range("The number of words in the meaning", len(weighted), 1, MOST_WORDS)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,9 +16,13 @@ from unembed.decoders.gru import GRUDecoder
 from unembed.errors import UnembedError, check_range
 from unembed.runtime.device import seeded
 from unembed.runtime.folder import read_model, write_model
+from unembed.runtime.hub import located
+from unembed.text.characters import fold
+from unembed.text.results import Results
 from unembed.words import storage
 from unembed.words.coining import Coiner, Found
 from unembed.words.form import Form
+from unembed.words.likeness import drawn_toward
 from unembed.words.meaning import Meaning, Prompt, understand
 from unembed.words.screen import Screen
 from unembed.words.sources import Dictionary
@@ -49,14 +54,15 @@ class Coinage:
 class WordModel:
     """Word vectors and a character decoder. Make one with `unembed.train_words` or `unembed.load`."""
 
-    def __init__(self, vocabulary: Vocabulary, decoder: GRUDecoder) -> None:
-        self.vocabulary, self.decoder = vocabulary, decoder
+    def __init__(self, vocabulary: Vocabulary, decoder: GRUDecoder, record: dict[str, Any]) -> None:
+        self.vocabulary, self.decoder, self.record = vocabulary, decoder, record
         self.coiner = Coiner(Dictionary(vocabulary), Speller(decoder, vocabulary.alphabet), Screen(vocabulary))
 
     @classmethod
     def load(cls, folder: str | Path) -> "WordModel":
-        """Open a folder written by `train_words`."""
-        return read_model(Path(folder).expanduser(), storage.KIND, lambda saved: cls(*storage.restore(saved)))
+        """Open a folder written by `train_words`, or fetch one from the Hugging Face Hub by name."""
+        with located(folder) as found:
+            return read_model(found, storage.KIND, lambda saved: cls(*storage.restore(saved)))
 
     @classmethod
     @cache
@@ -66,7 +72,7 @@ class WordModel:
 
     def save(self, folder: str | Path) -> None:
         """Write the model to a folder that is new, empty or an earlier model."""
-        write_model(Path(folder).expanduser(), storage.store(self.vocabulary, self.decoder))
+        write_model(Path(folder).expanduser(), storage.store(self.vocabulary, self.decoder, self.record))
 
     def coin(
         self,
@@ -76,6 +82,7 @@ class WordModel:
         prefix: str = "",
         suffix: str = "",
         avoid: str | Sequence[str] = (),
+        like: str | Sequence[str] = (),
         min_length: int | None = None,
         max_length: int | None = None,
         noise: float | None = None,
@@ -88,6 +95,7 @@ class WordModel:
         :param meaning: a word or phrase, with optional weights ("fast database:2"), a mapping from words to
             weights, or a vector from the file that the model was trained on.
         :param avoid: words whose sense and letters the results keep away from.
+        :param like: coined words to find more like. They do not come back themselves.
         :param noise: the standard deviation of noise added to each entry of the vector, whose own is 1.
             The default is 0, or 0.5 with `beam`.
         :param beam: use the decoder alone, with a beam search of this width, and order by probability.
@@ -101,6 +109,9 @@ class WordModel:
             raise UnembedError("--allow-real shows the decoder's own beam. Add --beam 20, or leave it out.")
         form = Form.of(prefix, suffix, min_length, max_length, self.vocabulary.alphabet)
         understood, rng = understand(meaning, avoid, self.vocabulary.table), seeded(seed)
+        if liked := [fold(str(word)) for word in (like.split() if isinstance(like, str) else like)]:
+            understood = drawn_toward(understood, liked, self.coiner.dictionary)
+            understood = replace(understood, avoided=[*understood.avoided, *filter(None, liked)])
         if beam and not allow_real and min_length is None:  # Otherwise the beam fills with short real words.
             form = replace(form, shortest=min(BEAM_LENGTH, form.longest))
         if beam:
@@ -119,7 +130,7 @@ class WordModel:
     def _describe(self, found: list[Found], meaning: Meaning) -> list[Coinage]:
         real, table = self.coiner.dictionary.ordinary_words, self.vocabulary.table
         distances = cdist([one.candidate.word for one in found], real, scorer=Levenshtein.distance, dtype=np.uint8)
-        coinages = []
+        coinages = Results[Coinage]()
         for one, place in zip(found, distances.argmin(1), strict=True):
             word, head, _, tail, _ = one.candidate
             echoes = tuple(source.word for source in (head, tail) if source) or (real[place],)

@@ -1,6 +1,7 @@
 """A word model's parts, to and from a model folder."""
 
 from dataclasses import asdict
+from typing import Any
 
 import safetensors.torch
 import torch
@@ -15,7 +16,7 @@ from unembed.words.vocabulary import Vocabulary
 KIND = "words"
 
 
-def store(vocabulary: Vocabulary, decoder: GRUDecoder) -> Saved:
+def store(vocabulary: Vocabulary, decoder: GRUDecoder, record: dict[str, Any]) -> Saved:
     table = vocabulary.table
     tensors = {
         "codes": table.codes,
@@ -28,10 +29,10 @@ def store(vocabulary: Vocabulary, decoder: GRUDecoder) -> Saved:
         "vectors.safetensors": pack(tensors),
         "words.txt": "\n".join([*table.words, *vocabulary.others]).encode(),
     }
-    return Saved(KIND, {**settings, "decoder": asdict(decoder.shape)}, files)
+    return Saved(KIND, {**settings, "decoder": asdict(decoder.shape)}, files, record)
 
 
-def restore(saved: Saved) -> tuple[Vocabulary, GRUDecoder]:
+def restore(saved: Saved) -> tuple[Vocabulary, GRUDecoder, dict[str, Any]]:
     tensors = safetensors.torch.load(saved.files["vectors.safetensors"])
     words, count = saved.files["words.txt"].decode().split("\n"), len(tensors["codes"])
     table = WordTable(words[:count], tensors["codes"], tensors["centre"])
@@ -41,4 +42,8 @@ def restore(saved: Saved) -> tuple[Vocabulary, GRUDecoder]:
         saved.files["decoder.safetensors"],
         torch.device("cpu"),
     )
-    return Vocabulary(table, tensors["ordinary"].numpy(), alphabet, saved.settings["language"], words[count:]), decoder
+    return (
+        Vocabulary(table, tensors["ordinary"].numpy(), alphabet, saved.settings["language"], words[count:]),
+        decoder,
+        saved.record,
+    )

@@ -61,9 +61,8 @@ def word_recipe(
 def fit_model(vectors: str | Path, recipe: WordRecipe, run: Run, *, max_words: int, language: str | None) -> WordModel:
     check_range("--max-words", max_words, FEWEST_WORDS, MOST_ROWS)
     vocabulary = choose_vocabulary(read_word_vectors(vectors, limit=MOST_ROWS), 2 * max_words, language)
-    saved = store(vocabulary.first(max_words), fit_decoder(vocabulary, recipe, run))
-    run.finish(saved)
-    return WordModel(*restore(saved))
+    saved = store(vocabulary.first(max_words), fit_decoder(vocabulary, recipe, run), {})
+    return WordModel(*restore(run.finish(saved)))
 
 
 def fit_decoder(vocabulary: Vocabulary, recipe: WordRecipe, run: Run) -> GRUDecoder:

@@ -72,6 +72,6 @@ def _decode_words(spellings: list[bytes], name: str) -> list[str]:
     foreign = [spelling for spelling in spellings if not spelling.isascii()]
     broken = sum("\ufffd" in codecs.utf_8_decode(spelling, "replace", False)[0] for spelling in foreign)
     if broken > len(foreign) / 3:
-        legacy = dict(zip(foreign, decode(b" ".join(foreign), name, "cp852").split(" "), strict=False))
+        legacy = dict(zip(foreign, decode(b" ".join(foreign), name).split(" "), strict=False))
         return [legacy.get(spelling) or spelling.decode(errors="replace") for spelling in spellings]
     return [spelling.decode(errors="replace") for spelling in spellings]

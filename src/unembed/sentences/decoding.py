@@ -1,6 +1,5 @@
-"""A network joined to its tokeniser: text to vectors, and vectors to text."""
+"""A sentence model's decoder: a network joined to its tokeniser and the search."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,37 +9,21 @@ import torch
 from torch import Tensor
 
 from unembed.decoders.gru import GRUDecoder, Writer
+from unembed.decoders.language_model import AdaptedDecoder, AdaptedWriter
 from unembed.decoders.protocol import Decoding
-from unembed.encoders.gru import Encoder
 from unembed.errors import UnembedError, check_range
 from unembed.layers.ragged import Sequences
 from unembed.runtime.device import compute_dtype
+from unembed.runtime.hub import Base
 from unembed.search.beam import beam_search
 from unembed.search.constraints import Constraints, template
 from unembed.search.leaning import Leaning
 from unembed.search.sampling import sample
-from unembed.text.tokenisers import UNKNOWN, Tokeniser
+from unembed.search.scoring import token_scores
+from unembed.text.tokenisers import Tokeniser
 
-TOKENS_AT_ONCE = 8192
-ROWS_AT_ONCE = 1024
 MOST_TOKENS = 10_000
-
-
-@dataclass(frozen=True)
-class TextEncoder:
-    tokeniser: Tokeniser
-    network: Encoder
-
-    @torch.no_grad()
-    def encode(self, texts: Sequence[str], dtype: torch.dtype = torch.float32) -> Tensor:
-        device = next(self.network.parameters()).device
-        sequences = Sequences(self.tokeniser.encode(texts))
-        vectors = torch.empty(len(texts), self.network.shape.width, dtype=dtype, device=device)
-        order = np.argsort(sequences.lengths, kind="stable")
-        batch_numbers = np.cumsum(sequences.lengths[order]) // TOKENS_AT_ONCE
-        for indices in filter(len, np.split(order, np.flatnonzero(np.diff(batch_numbers)) + 1)):
-            vectors[indices] = self.network(sequences.batch(indices, device), compute_dtype(device)).to(dtype)
-        return vectors
+WIDEST_BEAM = 1024
 
 
 class Cues(NamedTuple):
@@ -66,7 +49,7 @@ class Search:
     def __post_init__(self) -> None:
         check_range("--temperature", self.temperature, 0, 10)
         check_range("--top-p", self.top_p, 0.001, 1)
-        check_range("--beam", self.beam, 1, ROWS_AT_ONCE)
+        check_range("--beam", self.beam, 1, WIDEST_BEAM)
         check_range("--min-length", self.min_words, 1, MOST_TOKENS)
         check_range("--max-length", self.max_words, max(self.min_words, len(self.prefix.split())), MOST_TOKENS)
 
@@ -77,47 +60,62 @@ class Search:
 @dataclass(frozen=True)
 class TextDecoder:
     tokeniser: Tokeniser
-    network: GRUDecoder
+    network: GRUDecoder | AdaptedDecoder
     max_tokens: int
+    base: Base | None = None  # the pretrained model that an adapted network is built on
 
     def __post_init__(self) -> None:
         check_range("The model's max_tokens", self.max_tokens, 1, MOST_TOKENS)
 
     @property
     def device(self) -> torch.device:
-        return self.network.output_bias.device
+        return next(self.network.parameters()).device
 
     @cached_property
-    def _writer(self) -> Writer:
+    def writer(self) -> Writer | AdaptedWriter:
+        if isinstance(self.network, AdaptedDecoder):
+            return AdaptedWriter(self.network, compute_dtype(self.device))
         return Writer(self.network, compute_dtype(self.device))
 
     def _constraints(self, search: Search) -> Constraints:
         (prefix,) = self.tokeniser.encode([search.prefix])
-        if UNKNOWN in prefix:
+        if set(prefix) & set(self.tokeniser.unwritten):
             raise UnembedError(f"The prefix {search.prefix!r} has a word that this model lacks. Use commoner words.")
         if max(len(prefix), search.min_words) >= self.max_tokens:
             raise UnembedError("The prefix or --min-length is as long as this model's longest sentence. Shorten it.")
-        # A subword model writes <unk> only where its corpus did. In a word vocabulary it is a gap.
-        banned = [] if self.network.shape.dial else [UNKNOWN]
-        return Constraints.of([template(self.max_tokens, prefix, search.min_words)], self.device, banned)
+        return Constraints.of(
+            [template(self.max_tokens, prefix, search.min_words)], self.device, self.tokeniser.unwritten
+        )
 
     def write(self, cues: Cues, search: Search, rng: torch.Generator) -> list[list[int]]:
         """Return the tokens of one sentence for each vector."""
-        constraints, size = self._constraints(search), ROWS_AT_ONCE // (search.beam or 1)
+        return [found[0] for found in self.propose(cues, search, rng)]
+
+    def propose(self, cues: Cues, search: Search, rng: torch.Generator) -> list[list[list[int]]]:
+        """Return the tokens of each vector's whole beam, best first, or of its one sample."""
+        constraints, size = self._constraints(search), max(self.writer.rows_at_once // (search.beam or 1), 1)
         noise = torch.as_tensor(cues.noise, device=self.device).expand(len(cues.vectors), 1)
         columns = cues.vectors, noise, torch.as_tensor(cues.labels, device=self.device)
-        written: list[list[int]] = []
+        written: list[list[list[int]]] = []
         for first in range(0, len(noise), size):
             batch = [column[first : first + size] for column in columns]
-            decoding: Decoding = self._writer.start(*batch)
+            decoding: Decoding = self.writer.start(*batch)
             if cues.leanings is not None:
                 decoding = Leaning(decoding, cues.leanings, batch[2])
             rules = constraints.repeat(len(batch[0]))
             if search.beam:
-                written += (found[0].tokens for found in beam_search(decoding, rules, search.beam))
+                written += ([one.tokens for one in beam] for beam in beam_search(decoding, rules, search.beam))
             else:
-                written += sample(decoding, rules, rng, search.temperature, search.top_p)
+                written += ([tokens] for tokens in sample(decoding, rules, rng, search.temperature, search.top_p))
         return written
+
+    def log_probabilities(self, texts: list[str], vectors: Tensor) -> list[float]:
+        """Return how likely each text is to be written, given its vector with no noise."""
+        sequences, size, scores = Sequences(self.tokeniser.encode(texts)), self.writer.rows_at_once, []
+        for first in range(0, len(texts), size):
+            rows = np.arange(first, min(first + size, len(texts)))
+            scores += token_scores(self.writer.start(vectors[rows]), sequences.batch(rows, self.device)).sum(1).tolist()
+        return scores
 
     def decode(self, cues: Cues, search: Search, rng: torch.Generator) -> list[str]:
         return self.tokeniser.decode(self.write(cues, search, rng))

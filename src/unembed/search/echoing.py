@@ -1,0 +1,30 @@
+"""Steer any decoder toward the wording of a text, as a copy mechanism would."""
+
+from dataclasses import dataclass
+
+from torch import Tensor
+
+from unembed.decoders.protocol import Decoding
+
+
+@dataclass
+class Echoing:
+    """A decoding that favours each token of its row's text once, and more so right after the token before it there."""
+
+    decoding: Decoding
+    tokens: Tensor  # (rows, places): END, the text, and END to fill up
+    anywhere: Tensor  # (rows, places): the bonus that each place has left to give, in nats
+    following: Tensor  # and what it adds after the token of the place before
+
+    def feed(self, tokens: Tensor) -> Tensor:
+        here = self.tokens == tokens[:, None]
+        unused = here & (self.anywhere + self.following > 0)
+        used = unused & (unused.cumsum(1) == 1)
+        self.anywhere, self.following = self.anywhere * ~used, self.following * ~used
+        logits, bonuses = self.decoding.feed(tokens), self.anywhere + self.following * here.roll(1, 1)
+        best = logits.gather(1, self.tokens) + bonuses.to(logits)
+        return logits.scatter_reduce_(1, self.tokens, best, "amax")
+
+    def select(self, rows: Tensor) -> None:
+        self.decoding.select(rows)
+        self.tokens, self.anywhere, self.following = self.tokens[rows], self.anywhere[rows], self.following[rows]
