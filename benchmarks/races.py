@@ -164,7 +164,7 @@ def encoding_race(texts, seconds):
 
 
 def language_model_race(texts, folder, seconds, batch=64):
-    """`folder` was trained with --decoder. The peer gets the same merged weights and conditioning, and samples likewise."""
+    """`folder` was trained with --decoder. The peer gets the same merged weights and conditioning."""
     model = unembed.load(folder, device="cpu")
     decoder, encoder = model.parts.decoder, model.parts.encoder
     cues = Cues(encoder.standardise(encoder.encode(texts[:batch])), 0.0, np.full(batch, -1))

@@ -2,18 +2,16 @@ import re
 import subprocess
 import sys
 import urllib.request
-from pathlib import Path
 
 import pytest
 
 SERVE = "from unembed.cli import main; main()"
-LABELLED = Path(__file__).parents[1] / "models/1/sentences"
 
 
 @pytest.fixture(scope="package")
 def address():
-    """`unembed serve` on a free port, with a small labelled model."""
-    command = [sys.executable, "-c", SERVE, "serve", "--port", "0", "--model", LABELLED]
+    """`unembed serve` on a free port."""
+    command = [sys.executable, "-c", SERVE, "serve", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             found = next(filter(None, (re.search(r"http://127\.0\.0\.1:\d+", line) for line in server.stderr)))[0]

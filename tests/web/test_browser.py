@@ -56,9 +56,9 @@ def test_on_a_phone_coin_keep_download_and_vary(browser, address, tmp_path):
 
     press(browser, "Sample")
     box = until(browser, lambda: shown(browser, "//label[contains(., 'Begin with')]//input"))[0]
-    box.send_keys("<b>The")
+    box.send_keys("<b>${1+1}{{x}}")
     press(browser, "Write sentences")
-    until(browser, lambda: results(browser) or shown(browser, "//p[@role='alert']"))
+    assert until(browser, lambda: results(browser))[0].startswith("<b>${1+1}{{x}}")
     assert not shown(browser, "//table//b")
     fetched = browser.execute_script(
         "return performance.getEntriesByType('resource').filter(e => e.responseStatus).map(e => e.name)"

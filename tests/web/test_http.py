@@ -17,8 +17,8 @@ def call(address, path, body=None, **headers):
 def test_each_call(address):
     _, words = call(address, "/api/coin", {"meaning": "sea", "n": 3, "prefix": "ma", "like": ["marinity"]})
     assert [word["text"][:2] for word in words] == ["ma"] * 3
-    _, rows = call(address, "/api/sample", {"n": 2, "label": "wild", "seed": 0, "temperature": 1.2})
-    assert [row["label"] for row in rows] == ["wild"] * 2
+    _, rows = call(address, "/api/sample", {"n": 2, "prefix": "My dog", "seed": 0})
+    assert [row["text"][:6] for row in rows] == ["My dog"] * 2
     assert len(call(address, "/api/vary", {"text": "The cat runs here.", "n": 1, "seed": 0})[1]) == 1
     assert (
         len(call(address, "/api/walk", {"start": "The cat runs.", "end": "The owl sits.", "steps": 1, "seed": 0})[1])

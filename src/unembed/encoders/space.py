@@ -38,6 +38,10 @@ class Space:
         """Return vectors whose entries have about mean 0 and variance 1."""
         return (F.normalize(vectors.float()) - self.centre.to(vectors.device)) / self.deviation.item()
 
+    def directions(self, standardised: Tensor) -> Tensor:
+        """Undo `standardise`."""
+        return F.normalize(standardised * self.deviation.item() + self.centre.to(standardised.device))
+
     def is_strange(self, vectors: Tensor) -> bool:
         """Whether these vectors, taken together, evidently come from another encoder."""
         if not (len(self.flat) and len(vectors)):

@@ -16,7 +16,8 @@ class Leaning:
     choices: Tensor  # (rows,)
 
     def feed(self, tokens: Tensor) -> Tensor:
-        return self.decoding.feed(tokens).add_(self.table.index_select(0, self.choices))
+        added = self.table if len(self.table) == 1 else self.table.index_select(0, self.choices)
+        return self.decoding.feed(tokens).add_(added)
 
     def select(self, rows: Tensor) -> None:
         self.decoding.select(rows)

@@ -1,5 +1,6 @@
 """A sentence model's decoder: a network joined to its tokeniser and the search."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -17,7 +18,6 @@ from unembed.runtime.device import compute_dtype
 from unembed.runtime.hub import Base
 from unembed.search.beam import beam_search
 from unembed.search.constraints import Constraints, template
-from unembed.search.leaning import Leaning
 from unembed.search.sampling import sample
 from unembed.search.scoring import token_scores
 from unembed.text.tokenisers import Tokeniser
@@ -32,7 +32,7 @@ class Cues(NamedTuple):
     vectors: Tensor
     noise: Tensor | float  # the share of the vectors that is noise: one for all, or a column
     labels: np.ndarray
-    leanings: Tensor | None = None  # (labels, vocabulary), added to the logits of each label's sentences
+    steer: Callable[[Decoding, slice], Decoding] | None = None  # changes the logits of these rows
 
 
 @dataclass(frozen=True)
@@ -100,8 +100,8 @@ class TextDecoder:
         for first in range(0, len(noise), size):
             batch = [column[first : first + size] for column in columns]
             decoding: Decoding = self.writer.start(*batch)
-            if cues.leanings is not None:
-                decoding = Leaning(decoding, cues.leanings, batch[2])
+            if cues.steer:
+                decoding = cues.steer(decoding, slice(first, first + size))
             rules = constraints.repeat(len(batch[0]))
             if search.beam:
                 written += ([one.tokens for one in beam] for beam in beam_search(decoding, rules, search.beam))

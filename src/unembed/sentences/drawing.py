@@ -19,7 +19,8 @@ MOST_MISSES = 3000  # This many draws in a row with nothing acceptable end a req
 class Sentence(str):
     """A generated sentence: a string that also has its `label`, which is None for a model without labels.
 
-    One from `decode` has the `cosine` of its own vector with the given one, where the model has its encoder.
+    One from `decode`, or from `vary` or `walk` under an outside encoder, has the `cosine` of its own vector
+    with the one asked for.
     """
 
     label: str | None = None

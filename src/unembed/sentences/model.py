@@ -7,6 +7,7 @@ from typing import ParamSpec
 
 import numpy as np
 from numpy.typing import ArrayLike
+from torch import Tensor
 
 from unembed.api import EFFORT
 from unembed.decoders.protocol import NO_LABEL
@@ -17,8 +18,10 @@ from unembed.runtime.folder import read_model, write_model
 from unembed.runtime.hub import located
 from unembed.sentences import requests
 from unembed.sentences.decoding import Cues, Search
-from unembed.sentences.drawing import Request, Sentence, draw
+from unembed.sentences.drawing import Sentence, draw
+from unembed.sentences.encoding import OutsideEncoder
 from unembed.sentences.inversion import Inverter
+from unembed.sentences.rewording import Reworder
 from unembed.sentences.storage import Parts
 from unembed.text.corpus import clean
 from unembed.text.results import Results
@@ -48,6 +51,7 @@ class SentenceModel:
 
     def __init__(self, parts: Parts) -> None:
         self.parts, self._inverter = parts, Inverter(parts.encoder, parts.decoder)
+        self._reworder = Reworder(parts, parts.encoder) if isinstance(parts.encoder, OutsideEncoder) else None
 
     @classmethod
     def load(cls, folder: str | Path, *, device: str | None = None) -> "SentenceModel":
@@ -187,7 +191,8 @@ class SentenceModel:
             target = np.full(len(own), parts.labels.number(toward))
             vectors += (parts.labels.offsets[target] - parts.labels.offsets[numbers]).to(vectors)
             numbers = target
-        results = self._grouped(requests.around(parts, vectors, numbers, n, distance, own), seed)
+        groups = None if labels is None or toward else np.unique([*map(str, labels)], return_inverse=True)[1]
+        results = self._near(own, vectors, numbers, groups, n, distance, own, seed)
         if labels is not None and not known:
             for label, sentences in zip(labels, results, strict=True):
                 for sentence in sentences:
@@ -199,11 +204,29 @@ class SentenceModel:
         check_range("--steps", steps, 1, 1000)
         parts, ends = self.parts, _cleaned([start, end])
         points = requests.between(parts.encoder.standardise(parts.encoder.encode(ends)), steps)
-        request = requests.around(parts, points, np.full(steps, NO_LABEL), 1, 0.4, ends)
-        return Results(sentence for (sentence,) in self._grouped(request, seed))
+        nearer = [ends[2 * step >= steps] for step in range(steps)]
+        found = self._near(nearer, points, np.full(steps, NO_LABEL), None, 1, 0.4, ends, seed)
+        return Results(sentence for (sentence,) in found)
 
-    def _grouped(self, request: Request, seed: int | None) -> list[list[Sentence]]:
-        results: list[list[Sentence]] = [Results() for _ in request.counts]
-        for group, sentence in draw(self.parts, request, seeded(seed, self.parts.decoder.device)):
-            results[group].append(sentence)
+    def _near(
+        self,
+        texts: list[str],
+        vectors: Tensor,
+        numbers: np.ndarray,
+        groups: np.ndarray | None,
+        n: int,
+        distance: float,
+        own: list[str],
+        seed: int | None,
+    ) -> list[list[Sentence]]:
+        """Write n sentences for each vector. The arguments are those of `Reworder.reword`."""
+        parts, rng = self.parts, seeded(seed, self.parts.decoder.device)
+        if self._reworder:
+            found = self._reworder.reword(texts, vectors, numbers, groups, n, distance, own, rng)
+        else:  # Our own encoder knows wording better than sense, so it is no judge of a rewording.
+            share = requests.NEAREST_NOISE + distance * (requests.FARTHEST_NOISE - requests.NEAREST_NOISE)
+            found = draw(parts, requests.around(parts, vectors, numbers, n, share, own), rng)
+        results: list[list[Sentence]] = [Results() for _ in texts]
+        for row, sentence in found:
+            results[row].append(sentence)
         return results

@@ -4,9 +4,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from unembed.decoders.protocol import Decoding
 from unembed.encoders.table import unit_variance
 from unembed.errors import UnembedError
 from unembed.runtime.device import compute_dtype, uniform
+from unembed.search.leaning import Leaning
 from unembed.sentences.decoding import Cues, Search
 from unembed.sentences.drawing import Request
 from unembed.sentences.labels import first_leanings
@@ -40,19 +42,23 @@ def generated(
     @torch.no_grad()
     def cues(groups: np.ndarray, _: np.ndarray) -> Cues:
         vectors = parts.generator(condition.expand(len(groups), -1), rng)
-        return Cues(vectors + labels.offsets[groups].to(vectors), parts.noise, groups, leanings)
+
+        def steer(decoding: Decoding, some: slice) -> Decoding:
+            return Leaning(decoding, leanings, torch.as_tensor(groups[some], device=device))
+
+        return Cues(vectors + labels.offsets[groups].to(vectors), parts.noise, groups, steer)
 
     return Request(counts, cues, search, raw=raw)
 
 
-def around(parts: Parts, vectors: Tensor, labels: np.ndarray, n: int, distance: float, own: list[str]) -> Request:
-    """Given vectors, with noise that grows for any whose sentences keep being refused."""
+def around(parts: Parts, vectors: Tensor, labels: np.ndarray, n: int, share: float, own: list[str]) -> Request:
+    """Given vectors, with a share of noise that grows for any whose sentences keep being refused."""
     if not parts.decoder.network.shape.dial:
         raise UnembedError("A paper preset can only decode a vector exactly. Train without --preset for this.")
 
     def cues(groups: np.ndarray, refusals: np.ndarray) -> Cues:
-        reach = 1 - (1 - distance) * 0.5 ** (refusals / (PATIENCE + 4 * n))
-        noise = torch.from_numpy(NEAREST_NOISE + (FARTHEST_NOISE - NEAREST_NOISE) * reach)[:, None]
+        patience = 0.5 ** (refusals / (PATIENCE + 4 * n))
+        noise = torch.from_numpy(FARTHEST_NOISE - (FARTHEST_NOISE - share) * patience)[:, None]
         return Cues(vectors[groups], noise.float().to(vectors.device), labels[groups])
 
     return Request(np.full(len(vectors), n), cues, Search(TEMPERATURE), tuple(own))

@@ -100,8 +100,7 @@ def fit_decoder(
     decoder = _new_gru(examples, recipe, tokeniser, vectors.shape[1], run)
     initialise(decoder, run.rng)
     if outside and outside.at_hand:
-        tokens = tokeniser.decode([[token] for token in range(len(tokeniser))])
-        start_from_meanings(decoder, outside.standardise(outside.encode(tokens)))
+        start_from_meanings(decoder, outside.standardise(outside.encode([*map(str.strip, tokeniser.spellings)])))
     teaching = _Teaching(examples, tokeniser, decoder, recipe, run)
     return teaching.fit("decoder", decoder, lambda rows, _: vectors[rows], share)
 

@@ -28,9 +28,7 @@ _WHOLE = re.compile(r" [\w']+| ?[,.?!-]")
 
 def _word_list(decoder: TextDecoder) -> list[str]:
     """The decoder's whole words and, if they are English, the commonest others. Each has its space before it."""
-    backend = decoder.tokeniser.backend
-    tokens = backend.decode_batch([[token] for token in range(len(decoder.tokeniser))])
-    own = [token for token in tokens if _WHOLE.fullmatch(token)]
+    own = [token for token in decoder.tokeniser.spellings if _WHOLE.fullmatch(token)]
     known = set(own)
     words = [word for word in own if word == word.lower() or word.lower() not in known][: MOST_WORDS // 2]
     if is_english(words[:200]):

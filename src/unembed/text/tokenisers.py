@@ -3,6 +3,7 @@
 import itertools
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 
@@ -34,14 +35,21 @@ class Tokeniser:
         while chunk := list(itertools.islice(texts, 4096)):
             yield from (encoding.ids for encoding in self.backend.encode_batch_fast(chunk, add_special_tokens=False))
 
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Each token's text, with any space before it."""
+        return self._texts([[token] for token in range(len(self))])
+
+    def _texts(self, sequences: Sequence[Sequence[int]]) -> list[str]:
+        return self.backend.decode_batch(sequences, skip_special_tokens=False)
+
     def pieces(self, texts: Iterable[str]) -> set[str]:
         """Return the words that these texts are cut into, whether or not they are in the vocabulary."""
         cut, normalise = self.backend.pre_tokenizer.pre_tokenize_str, self.backend.normalizer.normalize_str
         return {piece for text in texts for piece, _ in cut(normalise(text))}
 
     def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]:
-        texts = self.backend.decode_batch(sequences, skip_special_tokens=False)
-        return [" ".join(text.split()) for text in texts]
+        return [" ".join(text.split()) for text in self._texts(sequences)]
 
 
 class BorrowedTokeniser(Tokeniser):
@@ -62,8 +70,8 @@ class BorrowedTokeniser(Tokeniser):
     def encode(self, texts: Iterable[str]) -> Iterator[list[int]]:
         return map(self._trade, super().encode(texts))
 
-    def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]:
-        return super().decode([*map(self._trade, sequences)])
+    def _texts(self, sequences: Sequence[Sequence[int]]) -> list[str]:
+        return super()._texts([*map(self._trade, sequences)])
 
 
 def learn_subwords(texts: Sequence[str], size: int) -> Tokeniser:

@@ -14,7 +14,7 @@ from unembed.web.calls import Calls, Coin, Records, Sample, Vary, Walk
 
 THEME = gr.themes.Base(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
 STYLE = """
-.gradio-container { max-width: 60rem !important; margin: auto }
+.gradio-container { width: 100%; max-width: 52rem !important; margin: auto }
 .results table { width: 100% }
 .results table, .results tr, .results th, .results td { border: 0 !important; text-align: left }
 .results tr { border-bottom: 1px solid var(--border-color-primary) !important }
@@ -63,7 +63,7 @@ def _words_tab(calls: Calls) -> None:
     meaning = gr.Textbox(label="Meaning", value="coffee shop", info="Weigh a word as in database:2", max_lines=1)
     with gr.Accordion("Constraints", open=False):
         with gr.Row():
-            letters = [gr.Textbox(label=name, max_lines=1, min_width=100) for name in ("Prefix", "Suffix", "Avoid")]
+            letters = [gr.Textbox("", label=name, max_lines=1, min_width=100) for name in ("Prefix", "Suffix", "Avoid")]
         with gr.Row():
             shortest, longest = (
                 gr.Slider(0, 20, 0, step=1, label="Fewest letters", info="0 for no limit"),
@@ -136,7 +136,7 @@ def build_page(calls: Calls) -> gr.Blocks:
             _sentence_tab(
                 "Write sentences",
                 lambda fields: calls.sample(Sample(**fields)),
-                prefix=gr.Textbox(label="Begin with", max_lines=1),
+                prefix=gr.Textbox("", label="Begin with", max_lines=1),
                 label=label_menu("Label"),
                 temperature=gr.Slider(0, 1.5, calls.sentences.parts.temperature, step=0.05, label="Temperature"),
                 n=gr.Slider(1, 1000, 10, step=1, label="Sentences"),
