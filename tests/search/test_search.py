@@ -12,7 +12,7 @@ from unembed.layers.ragged import Sequences
 from unembed.runtime.device import gaussian, seeded
 from unembed.search.beam import beam_search
 from unembed.search.constraints import MORE, Constraints, template
-from unembed.search.sampling import draw, nucleus, pick, sample
+from unembed.search.sampling import nucleus, pick, sample
 
 CPU = torch.device("cpu")
 
@@ -61,13 +61,15 @@ def test_samples_follow_the_models_probabilities():
         assert drawn.count(list(tokens)) / 20_000 == pytest.approx(np.exp(score), abs=0.012)
 
 
+@pytest.mark.parametrize("offset", [0, 100, -110])  # The last two overflow and underflow a plain power.
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
-def test_draws_cross_blocks_and_skip_zeros(dtype):
+def test_draws_cross_blocks_and_skip_zeros(dtype, offset):
     weights = torch.zeros(200, dtype=dtype)
     weights[[1, 63, 64, 199]] = torch.tensor([1, 2, 4, 1], dtype=dtype)
-    counts = draw(weights.repeat(16_000, 1), seeded(0)).bincount(minlength=200)
+    logits = weights.log() + offset
+    counts = pick(logits.repeat(16_000, 1), 1.0, 1.0, seeded(0)).bincount(minlength=200)
     assert counts.nonzero()[:, 0].tolist() == [1, 63, 64, 199]
-    assert (counts / 2000).tolist() == pytest.approx(weights.tolist(), abs=0.12)
+    assert (counts / 2000).tolist() == pytest.approx((8 * logits.float().softmax(0)).tolist(), abs=0.12)
 
 
 def test_temperature_and_top_p():

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from unembed.decoders.dial import DIAL_FEATURES, with_dial
 from unembed.decoders.protocol import NO_LABEL
-from unembed.layers.basic import Dense, Embedding, blank, dropout, product
+from unembed.layers.basic import Dense, Embedding, blank, coarse_product, dropout, product
 from unembed.layers.gru import GRU, advance
 from unembed.layers.loss import token_loss
 from unembed.layers.ragged import Ragged
@@ -95,13 +95,14 @@ class Writer:
     rows_at_once = 1024
 
     @torch.no_grad()
-    def __init__(self, decoder: GRUDecoder, dtype: torch.dtype) -> None:
-        self.decoder, self.dtype = decoder, dtype
+    def __init__(self, decoder: GRUDecoder, dtype: torch.dtype, coarse: bool = False) -> None:
+        """`coarse` allows products whose error is lost in the randomness of sampling."""
+        self.decoder, self.dtype, multiply = decoder, dtype, coarse_product if coarse else product
         gru, tokens = decoder.gru, torch.arange(len(decoder.output_bias), device=decoder.output_bias.device)
         self.drives = gru.input(decoder.embedding(tokens, dtype))  # W x for every token
-        self.recurrent = product(gru.u_gates.to(dtype)), product(gru.u.to(dtype))
+        self.recurrent = multiply(gru.u_gates.to(dtype)), multiply(gru.u.to(dtype))
         self.readout = decoder.readout.frozen(dtype) if decoder.readout else None
-        self.logits = product(decoder.output_table.to(dtype), decoder.output_bias)
+        self.logits = multiply(decoder.output_table.to(dtype), decoder.output_bias)
 
     @torch.no_grad()
     def start(self, vectors: Tensor, noise: Tensor | float = 0.0, labels: Tensor | None = None) -> "GRUDecoding":

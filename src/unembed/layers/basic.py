@@ -13,6 +13,8 @@ from unembed.runtime.device import gaussian, uniform
 
 Product = Callable[[Tensor], Tensor]
 
+FEWEST_COARSE_ROWS = 64
+
 
 def blank(*shape: int) -> nn.Parameter:
     """A parameter that `initialise` or a saved model will fill."""
@@ -57,6 +59,26 @@ def product(weight: Tensor, bias: Tensor | None = None, gelu: bool = False) -> P
     linear = torch.ops.mkldnn._linear_pointwise.default
     then, variant = ("gelu", "none") if gelu else ("none", "")
     return lambda x: linear(with_round_rows(x), packed, bias, then, [], variant)[: len(x)]
+
+
+def coarse_product(weight: Tensor, bias: Tensor | None = None) -> Product:
+    """Like `product`, but with both sides rounded to a byte where that is faster: twice, for an error of about 1%."""
+    fine = product(weight, bias)
+    if not (weight.is_cpu and weight.dtype == torch.bfloat16):  # A CPU with bfloat16 also has 8-bit dot products.
+        return fine
+    steps = weight.detach().float().abs().amax(1).clamp_min(1e-12) / 127
+    packed = torch.ops.onednn.qlinear_prepack((weight.detach() / steps[:, None]).round().to(torch.int8), None)
+    zeros, bias = torch.zeros_like(steps, dtype=torch.long), None if bias is None else bias.detach().float()
+    linear = torch.ops.onednn.qlinear_pointwise.default
+
+    def multiply(x: Tensor) -> Tensor:
+        if len(x) < FEWEST_COARSE_ROWS:
+            return fine(x)
+        step = max(x.abs().max().item(), 1e-12) / 126
+        codes = with_round_rows((x * (1 / step)).round_().add_(128).to(torch.uint8))
+        return linear(codes, step, 128, packed, steps, zeros, bias, 1.0, 0, x.dtype, "none", [], "")[: len(x)]
+
+    return multiply
 
 
 def dropout(x: Tensor, rate: float, rng: torch.Generator | None) -> Tensor:

@@ -1,5 +1,7 @@
 """Greedy decoding, and sampling with a temperature and top-p."""
 
+import math
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -25,23 +27,33 @@ def _invert_cumulative(weights: Tensor, rng: torch.Generator) -> Tensor:
     return torch.searchsorted(cumulative, threshold)[:, 0]
 
 
-def draw(weights: Tensor, rng: torch.Generator) -> Tensor:
+def _in_blocks(weights: Tensor) -> tuple[Tensor, Tensor]:
+    """Return the weights as (rows, blocks, BLOCK), and each block's sum."""
+    if spare := -weights.shape[1] % BLOCK:
+        weights = F.pad(weights, (0, spare))
+    blocks = weights.view(len(weights), -1, BLOCK)
+    return blocks, blocks.sum(2)
+
+
+def _draw(blocks: Tensor, sums: Tensor, rng: torch.Generator) -> Tensor:
     """Draw one column of each row in proportion to its weight: first a block, then a place in that block.
 
     A sum is vectorised and a cumulative sum is not, so two short ones beat one over the whole vocabulary.
     """
-    if spare := -weights.shape[1] % BLOCK:
-        weights = F.pad(weights, (0, spare))
-    blocks = weights.view(len(weights), -1, BLOCK)
-    block = _invert_cumulative(blocks.sum(2), rng)
+    block = _invert_cumulative(sums, rng)
     return block * BLOCK + _invert_cumulative(blocks[torch.arange(len(block), device=block.device), block], rng)
 
 
 def pick(logits: Tensor, temperature: float, top_p: float, rng: torch.Generator) -> Tensor:
     if temperature < 1e-3:
         return logits.argmax(1)
-    p = (logits if temperature == 1 else logits.div_(temperature)).softmax(1)
-    return draw(p if top_p >= 1 else nucleus(p, top_p), rng)
+    if top_p >= 1:  # A draw needs no normalising, and that is half of a softmax, unless the powers leave their range.
+        blocks, sums = _in_blocks((logits * (math.log2(math.e) / temperature)).exp2_())
+        least, most = sums.amax(1).aminmax()
+        if least > 1e-25 and most < 1e30:
+            return _draw(blocks, sums, rng)
+    p = logits.div_(temperature).softmax(1)
+    return _draw(*_in_blocks(p if top_p >= 1 else nucleus(p, top_p)), rng)
 
 
 @torch.no_grad()

@@ -5,11 +5,10 @@ does refusing copies. A bias on each token undoes that and keeps the coherence. 
 sample, compare the counts with the corpus's, and move each bias by the log of the ratio.
 """
 
-import re
 import time
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -22,8 +21,8 @@ from unembed.sentences.drawing import draw
 from unembed.sentences.labels import token_counts
 from unembed.sentences.storage import Parts
 from unembed.text import END
+from unembed.text.tokenisers import Tokeniser
 
-_WORD = re.compile(r" ?[^\W\u3040-\u9fff]+")
 MOST_TEXTS = 100_000
 STEPS = (0.7,) * 5 + (0.35,) * 3  # The last are short, so that the noise of their samples averages out.
 MOST_SAMPLES = 5000  # in a round
@@ -31,22 +30,24 @@ MOST_SAMPLES = 5000  # in a round
 PRIOR, LABEL_PRIOR = 2.0, 0.3
 
 
-def _without_one_offs(texts: Sequence[str]) -> Iterator[str]:
-    counts = Counter(word.strip().lower() for text in texts for word in _WORD.findall(text))
-    return (_WORD.sub(lambda word: word[0] * (counts[word[0].strip().lower()] > 1), text).strip() for text in texts)
+def _whole_words(texts: Sequence[str], tokeniser: Tokeniser) -> Iterator[list[int]]:
+    """Yield each text's tokens, less those that are only part of a word."""
+    opens = [text[-1:].isalnum() for text in tokeniser.spellings]
+    continues = [text[:1].isalnum() for text in tokeniser.spellings]
+    for tokens in tokeniser.encode(texts):
+        joints = [False, *(opens[a] and continues[b] for a, b in pairwise(tokens)), False]
+        yield [token for token, sides in zip(tokens, pairwise(joints), strict=False) if not any(sides)]
 
 
 def calibrate(parts: Parts, texts: Sequence[str], labels: np.ndarray, rng: torch.Generator, deadline: float) -> Parts:
     """Stop early at the deadline, or when new sentences run out."""
     numbers = {name: number for number, name in enumerate(parts.labels.names)}
-
-    def counts(texts: Iterable[str], labels: np.ndarray) -> np.ndarray:
-        return token_counts(Sequences(parts.decoder.tokeniser.encode(texts)), labels, parts.labels.leanings.shape)
-
-    # A word that stands once is spelled in pieces. Pushing for those would make nonsense, or give a name away.
+    tokeniser, shape = parts.decoder.tokeniser, parts.labels.leanings.shape
     stride = len(texts) // MOST_TEXTS + 1
     texts, labels = texts[::stride], labels[::stride]
-    most, least = counts(texts, labels), counts(_without_one_offs(texts), labels)
+    # A rare word is spelled in pieces. Pushing for those would make nonsense words, or give a name away.
+    most = token_counts(Sequences(tokeniser.encode(texts)), labels, shape)
+    least = token_counts(Sequences(_whole_words(texts, tokeniser)), labels, shape)
     size, search = min(len(texts), MOST_SAMPLES), Search(parts.temperature)
     for step in STEPS:
         drawn = []
@@ -57,7 +58,8 @@ def calibrate(parts: Parts, texts: Sequence[str], labels: np.ndarray, rng: torch
                 drawn.append(sentence)
         except UnembedError:
             return parts
-        got = counts(drawn, np.array([numbers.get(sentence.label or "", 0) for sentence in drawn]))
+        their_labels = np.array([numbers.get(sentence.label or "", 0) for sentence in drawn])
+        got = token_counts(Sequences(tokeniser.encode(drawn)), their_labels, shape)
         scale = got[:, [END]] / most[:, [END]].clip(1)  # Each sentence has one END.
         low, high, total = least * scale, most * scale, got.sum(0)
         ratios = (total.clip(low.sum(0), high.sum(0)) + PRIOR) / (total + PRIOR)

@@ -24,6 +24,7 @@ from unembed.text.tokenisers import Tokeniser
 
 MOST_TOKENS = 10_000
 WIDEST_BEAM = 1024
+WARM = 0.5  # From this temperature up, many rows at once are sampled with coarse products.
 
 
 class Cues(NamedTuple):
@@ -77,6 +78,12 @@ class TextDecoder:
             return AdaptedWriter(self.network, compute_dtype(self.device))
         return Writer(self.network, compute_dtype(self.device))
 
+    @cached_property
+    def _sampler(self) -> Writer | AdaptedWriter:
+        if isinstance(self.network, AdaptedDecoder):
+            return self.writer
+        return Writer(self.network, compute_dtype(self.device), coarse=True)
+
     def _constraints(self, search: Search) -> Constraints:
         (prefix,) = self.tokeniser.encode([search.prefix])
         if set(prefix) & set(self.tokeniser.unwritten):
@@ -96,10 +103,11 @@ class TextDecoder:
         constraints, size = self._constraints(search), max(self.writer.rows_at_once // (search.beam or 1), 1)
         noise = torch.as_tensor(cues.noise, device=self.device).expand(len(cues.vectors), 1)
         columns = cues.vectors, noise, torch.as_tensor(cues.labels, device=self.device)
+        writer = self._sampler if search.temperature >= WARM and not search.beam and len(noise) >= 256 else self.writer
         written: list[list[list[int]]] = []
         for first in range(0, len(noise), size):
             batch = [column[first : first + size] for column in columns]
-            decoding: Decoding = self.writer.start(*batch)
+            decoding: Decoding = writer.start(*batch)
             if cues.steer:
                 decoding = cues.steer(decoding, slice(first, first + size))
             rules = constraints.repeat(len(batch[0]))

@@ -82,7 +82,7 @@ def _next_groups(
     needs: np.ndarray, found: np.ndarray, refusals: np.ndarray, most: int, rng: torch.Generator
 ) -> np.ndarray:
     """Return a group for each row of a batch, in proportion to the draws that each seems to need."""
-    draws = torch.from_numpy(np.ceil(1.3 * needs * (1 + refusals / (found + 1))) + 2 * (needs > 0)).float()
+    draws = torch.from_numpy(np.ceil((needs + 2 * needs**0.5) * (1 + refusals / (found + 1)))).float()
     count = min(int(draws.sum()), most)
     return torch.multinomial(draws.to(rng.device), count, replacement=True, generator=rng).cpu().numpy()
 

@@ -17,7 +17,9 @@ from unembed.layers.ragged import Sequences
 SMOOTHING = 0.1
 FEWEST_FOR_MEAN = 10  # The mean of fewer vectors could be decoded to one of their sentences.
 LEANING = 0.4
-DOUBT = 1.0  # in nats: a sentence belongs to its label unless another is this much likelier
+# A sentence belongs to its label unless another is likelier by this many nats, times the log of the number of
+# labels, since the best of many rivals leads more often by chance.
+DOUBT = 0.2
 
 
 def token_counts(tokens: Sequences, labels: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
@@ -81,4 +83,6 @@ class Labels:
         if not self.counts:
             return np.ones(len(written), bool)
         scores = self.scores(written).numpy()
-        return (scores[np.arange(len(labels)), labels] >= scores.max(1) - DOUBT) | (labels == NO_LABEL)
+        return (scores[np.arange(len(labels)), labels] >= scores.max(1) - DOUBT * np.log(len(self.counts))) | (
+            labels == NO_LABEL
+        )
