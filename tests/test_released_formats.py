@@ -34,3 +34,10 @@ def test_a_paper_model_opens(folder):
 def test_a_word_model_opens(folder):
     model = unembed.load(folder / "words")
     assert model.coin("bavigo", 1, beam=4, noise=0, allow_real=True)[0].text == "bavigo"
+
+
+@pytest.mark.parametrize("folder", FOLDERS[1:])
+@pytest.mark.parametrize("kind", ["outside", "adapted"])
+def test_a_model_built_on_others_opens(folder, kind):
+    model, text = unembed.load(folder / kind), "A dog sees the boat now."
+    assert model.decode(model.encode(text), effort=3) == [text]

@@ -32,6 +32,6 @@ class Flat:
 
 def test_an_echo_favours_each_word_once_and_the_next_one_most():
     bonuses = torch.tensor([[0.0, 1, 1, 1]])
-    echoing = Echoing(Flat(), torch.tensor([[0, 2, 3, 2]]), bonuses, 2 * bonuses)
+    echoing = Echoing(Flat(), torch.tensor([[0, 2, 3, 2]]), bonuses, 2 * bonuses, torch.tensor([0.0, 5, 5, 5, 5]))
     logits = [echoing.feed(torch.tensor([token]))[0].tolist() for token in (0, 2, 3, 2)]
-    assert logits == [[0, 0, 3, 1, 0], [0, 0, 1, 3, 0], [0, 0, 3, 0, 0], [0, 0, 0, 0, 0]]
+    assert logits == [[0, 0, 3, 1, 0], [0, 0, 1, 3, 0], [0, 0, 3, -5, 0], [0, 0, -5, -5, 0]]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import torch
 from torch import Tensor
 
 from unembed.decoders.protocol import Decoding
@@ -15,6 +16,8 @@ class Echoing:
     tokens: Tensor  # (rows, places): END, the text, and END to fill up
     anywhere: Tensor  # (rows, places): the bonus that each place has left to give, in nats
     following: Tensor  # and what it adds after the token of the place before
+    repeating: Tensor  # (vocabulary,): the cost of writing a token again, unless the text has it again too
+    written: Tensor | None = None  # (rows, steps)
 
     def feed(self, tokens: Tensor) -> Tensor:
         here = self.tokens == tokens[:, None]
@@ -23,8 +26,11 @@ class Echoing:
         self.anywhere, self.following = self.anywhere * ~used, self.following * ~used
         logits, bonuses = self.decoding.feed(tokens), self.anywhere + self.following * here.roll(1, 1)
         best = logits.gather(1, self.tokens) + bonuses.to(logits)
-        return logits.scatter_reduce_(1, self.tokens, best, "amax")
+        self.written = tokens[:, None] if self.written is None else torch.cat([self.written, tokens[:, None]], 1)
+        logits.scatter_(1, self.written, logits.gather(1, self.written) - self.repeating[self.written].to(logits))
+        return logits.scatter_reduce_(1, self.tokens, best.masked_fill_(bonuses <= 0, -torch.inf), "amax")
 
     def select(self, rows: Tensor) -> None:
         self.decoding.select(rows)
+        self.written = None if self.written is None else self.written[rows]
         self.tokens, self.anywhere, self.following = self.tokens[rows], self.anywhere[rows], self.following[rows]

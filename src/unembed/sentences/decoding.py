@@ -117,12 +117,18 @@ class TextDecoder:
                 written += ([tokens] for tokens in sample(decoding, rules, rng, search.temperature, search.top_p))
         return written
 
-    def log_probabilities(self, texts: list[str], vectors: Tensor) -> list[float]:
-        """Return how likely each text is to be written, given its vector with no noise."""
+    def log_probabilities(self, texts: list[str], vectors: Tensor, noise: float = 0.0) -> list[float]:
+        """Return how likely each text is to be written, given its vector at this setting of the dial."""
         sequences, size, scores = Sequences(self.tokeniser.encode(texts)), self.writer.rows_at_once, []
         for first in range(0, len(texts), size):
             rows = np.arange(first, min(first + size, len(texts)))
-            scores += token_scores(self.writer.start(vectors[rows]), sequences.batch(rows, self.device)).sum(1).tolist()
+            scores += (
+                token_scores(
+                    self.writer.start(vectors[rows] * (1 - noise) ** 0.5, noise), sequences.batch(rows, self.device)
+                )
+                .sum(1)
+                .tolist()
+            )
         return scores
 
     def decode(self, cues: Cues, search: Search, rng: torch.Generator) -> list[str]:

@@ -7,7 +7,6 @@ from typing import ParamSpec
 
 import numpy as np
 from numpy.typing import ArrayLike
-from torch import Tensor
 
 from unembed.api import EFFORT
 from unembed.decoders.protocol import NO_LABEL
@@ -192,7 +191,7 @@ class SentenceModel:
             vectors += (parts.labels.offsets[target] - parts.labels.offsets[numbers]).to(vectors)
             numbers = target
         groups = None if labels is None or toward else np.unique([*map(str, labels)], return_inverse=True)[1]
-        results = self._near(own, vectors, numbers, groups, n, distance, own, seed)
+        results = self._near(requests.Wanted(own, vectors, numbers, n, distance, groups), seed)
         if labels is not None and not known:
             for label, sentences in zip(labels, results, strict=True):
                 for sentence in sentences:
@@ -203,30 +202,20 @@ class SentenceModel:
         """Return, in order, a new sentence for each of `steps` points on the line between two texts' vectors."""
         check_range("--steps", steps, 1, 1000)
         parts, ends = self.parts, _cleaned([start, end])
+        if not all(ends):
+            raise UnembedError("One of the two texts is empty. Give some words for each.")
         points = requests.between(parts.encoder.standardise(parts.encoder.encode(ends)), steps)
         nearer = [ends[2 * step >= steps] for step in range(steps)]
-        found = self._near(nearer, points, np.full(steps, NO_LABEL), None, 1, 0.4, ends, seed)
+        found = self._near(requests.Wanted(nearer, points, np.full(steps, NO_LABEL), 1, 0.4, others=tuple(ends)), seed)
         return Results(sentence for (sentence,) in found)
 
-    def _near(
-        self,
-        texts: list[str],
-        vectors: Tensor,
-        numbers: np.ndarray,
-        groups: np.ndarray | None,
-        n: int,
-        distance: float,
-        own: list[str],
-        seed: int | None,
-    ) -> list[list[Sentence]]:
-        """Write n sentences for each vector. The arguments are those of `Reworder.reword`."""
+    def _near(self, wanted: requests.Wanted, seed: int | None) -> list[list[Sentence]]:
         parts, rng = self.parts, seeded(seed, self.parts.decoder.device)
-        if self._reworder:
-            found = self._reworder.reword(texts, vectors, numbers, groups, n, distance, own, rng)
-        else:  # Our own encoder knows wording better than sense, so it is no judge of a rewording.
-            share = requests.NEAREST_NOISE + distance * (requests.FARTHEST_NOISE - requests.NEAREST_NOISE)
-            found = draw(parts, requests.around(parts, vectors, numbers, n, share, own), rng)
-        results: list[list[Sentence]] = [Results() for _ in texts]
+        # Our own encoder knows wording better than sense, so it is no judge of a rewording.
+        found = (
+            self._reworder.reword(wanted, rng) if self._reworder else draw(parts, requests.around(parts, wanted), rng)
+        )
+        results: list[list[Sentence]] = [Results() for _ in wanted.texts]
         for row, sentence in found:
             results[row].append(sentence)
         return results

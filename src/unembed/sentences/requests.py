@@ -1,5 +1,7 @@
 """Where the vectors of each kind of request come from."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -51,17 +53,34 @@ def generated(
     return Request(counts, cues, search, raw=raw)
 
 
-def around(parts: Parts, vectors: Tensor, labels: np.ndarray, n: int, share: float, own: list[str]) -> Request:
+@dataclass(frozen=True)
+class Wanted:
+    """n sentences near each of some vectors."""
+
+    texts: list[str]  # the user's text for each
+    vectors: Tensor  # standardised
+    labels: np.ndarray  # the model's own, by number
+    n: int
+    distance: float
+    groups: np.ndarray | None = None  # the user's labels by number, which the sentences should keep
+    others: tuple[str, ...] = ()  # more of the user's texts
+
+    def at(self, ends: tuple[float, float]) -> float:
+        """Return the value for this distance, from those for 0 and 1."""
+        return ends[0] + self.distance * (ends[1] - ends[0])
+
+
+def around(parts: Parts, wanted: Wanted, shares: tuple[float, float] = (NEAREST_NOISE, FARTHEST_NOISE)) -> Request:
     """Given vectors, with a share of noise that grows for any whose sentences keep being refused."""
     if not parts.decoder.network.shape.dial:
         raise UnembedError("A paper preset can only decode a vector exactly. Train without --preset for this.")
 
     def cues(groups: np.ndarray, refusals: np.ndarray) -> Cues:
-        patience = 0.5 ** (refusals / (PATIENCE + 4 * n))
-        noise = torch.from_numpy(FARTHEST_NOISE - (FARTHEST_NOISE - share) * patience)[:, None]
-        return Cues(vectors[groups], noise.float().to(vectors.device), labels[groups])
+        patience = 0.5 ** (refusals / (PATIENCE + 4 * wanted.n))
+        noise = torch.from_numpy(FARTHEST_NOISE - (FARTHEST_NOISE - wanted.at(shares)) * patience)[:, None]
+        return Cues(wanted.vectors[groups], noise.float().to(wanted.vectors.device), wanted.labels[groups])
 
-    return Request(np.full(len(vectors), n), cues, Search(TEMPERATURE), tuple(own))
+    return Request(np.full(len(wanted.texts), wanted.n), cues, Search(TEMPERATURE), (*wanted.texts, *wanted.others))
 
 
 def read_labels(parts: Parts, texts: list[str]) -> np.ndarray:
