@@ -9,7 +9,7 @@ from torch import Tensor
 from unembed.errors import UnembedError
 
 FLAT = 1e-3  # Along a flat direction the variance is less than this share of the average direction's.
-STRANGE = 0.2  # Another encoder's vectors have about the average variance there. Over this share of it is evidence.
+STRANGE = 0.1  # Another encoder's vectors have about the average variance there. Over this share of it is evidence.
 ROWS_A_DIMENSION = 3  # With fewer, a direction can be flat by chance.
 
 

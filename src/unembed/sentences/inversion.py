@@ -18,7 +18,7 @@ from unembed.sentences.decoding import Cues, Search, TextDecoder
 from unembed.sentences.drawing import Sentence, is_printable
 from unembed.sentences.encoding import OutsideEncoder, SentenceEncoder
 from unembed.sentences.suggestions import Suggester
-from unembed.text.copies import identity
+from unembed.text.copies import identity, words_of
 
 MATCH = 0.9995  # A text re-encodes this near to itself in any precision, and a wrong comma costs more.
 CHECKED_AT_ONCE, QUESTS_AT_ONCE = 1024, 64
@@ -29,6 +29,7 @@ SHIFT_STEP, SHIFT_KEPT = 0.7, 0.5
 # Nearness alone rewards heaps of the right words. A guess's merit is its log-probability under the decoder, plus
 # this many nats each time that its distance from the target falls by a factor of e.
 NEARNESS = 30.0
+REPEATING = 8.0  # nats off for each long word said again, which is how a decoder strains toward a vector
 SHARES = 0.25, 0.2, 0.15, 0.4  # of the edits: grafted, trimmed, reordered and suggested
 
 
@@ -119,7 +120,7 @@ class Inverter:
         cosines = F.cosine_similarity(self.encoder.encode(texts), torch.stack([answer.vector for answer in answers]))
         scores = self.decoder.log_probabilities(texts, told)
         return [
-            replace(old, text=text) if cosine >= MATCH and score + _nearness(old.cosine) > old.merit else old
+            replace(old, text=text) if cosine >= MATCH and _merit(text, old.cosine, score) > old.merit else old
             for old, text, cosine, score in zip(answers, texts, cosines.tolist(), scores, strict=True)
         ]
 
@@ -133,7 +134,7 @@ class Inverter:
         told = torch.cat([quest.told.expand(len(found), -1) for quest, found in zip(quests, nearest, strict=True)])
         scores = iter(self.decoder.log_probabilities([text for found in nearest for text, _, _ in found], told))
         for quest, found in zip(quests, nearest, strict=True):
-            quest.consider([_Guess(*one, next(scores) + _nearness(one[2])) for one in found])
+            quest.consider([_Guess(*one, _merit(one[0], one[2], next(scores))) for one in found])
 
     def _proposals(self, quests: list[_Quest], shifted: bool) -> list[list[str]]:
         """Beams for the targets, each pushed away from its best guess."""
@@ -165,8 +166,10 @@ class Inverter:
         return candidates
 
 
-def _nearness(cosine: float) -> float:
-    return -NEARNESS * math.log(max(1 - cosine, 1e-5)) + 1e4 * (cosine >= MATCH)
+def _merit(text: str, cosine: float, log_probability: float) -> float:
+    words = [word for word in words_of(text) if len(word) > 3]
+    nearness = -NEARNESS * math.log(max(1 - cosine, 1e-5)) + 1e4 * (cosine >= MATCH)
+    return log_probability + nearness - REPEATING * (len(words) - len(set(words)))
 
 
 def _sentence(text: str, cosine: float) -> Sentence:
