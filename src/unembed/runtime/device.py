@@ -6,6 +6,10 @@ import torch
 
 from unembed.errors import UnembedError
 
+# glibc gives free memory back to the system once there is twice the largest block yet freed, counting blocks up to
+# 32 MB. Freeing one that large now saves faulting each step's activations in again, a third of sampling's time.
+torch.empty(2**25 - 2**16, dtype=torch.uint8)
+
 
 def find_device(name: str | None = None) -> torch.device:
     """Return the named device, or else CUDA, Apple's MPS or the CPU, whichever is found first."""
