@@ -32,6 +32,6 @@ def test_a_warm_start_learns_from_less(monkeypatch):
     kept = []
     for pretrained in (True, False):
         model = unembed.train(ENGLISH, pretrained=pretrained)
-        pairs = zip(unseen, model.decode(model.encode(unseen)), strict=True)
+        pairs = zip(unseen, model.decode(model.encode(unseen), effort=0), strict=True)
         kept.append(np.mean([len(set(a.split()) & set(b.split())) for a, b in pairs]))
     assert kept[0] > kept[1]

@@ -92,7 +92,7 @@ class GRUDecoder(nn.Module):
 class Writer:
     """A trained decoder with its weights laid out for searching. It never changes, so threads may share it."""
 
-    rows_at_once = 1024
+    rows_at_once = 1536
 
     @torch.no_grad()
     def __init__(self, decoder: GRUDecoder, dtype: torch.dtype, coarse: bool = False) -> None:

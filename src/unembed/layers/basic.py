@@ -69,13 +69,14 @@ def coarse_product(weight: Tensor, bias: Tensor | None = None) -> Product:
     steps = weight.detach().float().abs().amax(1).clamp_min(1e-12) / 127
     packed = torch.ops.onednn.qlinear_prepack((weight.detach() / steps[:, None]).round().to(torch.int8), None)
     zeros, bias = torch.zeros_like(steps, dtype=torch.long), None if bias is None else bias.detach().float()
-    linear = torch.ops.onednn.qlinear_pointwise.default
+    linear, middle = torch.ops.onednn.qlinear_pointwise.default, weight.new_full((), 128)
 
     def multiply(x: Tensor) -> Tensor:
         if len(x) < FEWEST_COARSE_ROWS:
             return fine(x)
-        step = max(x.abs().max().item(), 1e-12) / 126
-        codes = with_round_rows((x * (1 / step)).round_().add_(128).to(torch.uint8))
+        step = max(-x.amin().item(), x.amax().item(), 1e-12) / 126
+        # Near 128, bfloat16 has no finer steps than halves, so the sum also does the rounding.
+        codes = with_round_rows(torch.add(middle, x, alpha=1 / step).to(torch.uint8))
         return linear(codes, step, 128, packed, steps, zeros, bias, 1.0, 0, x.dtype, "none", [], "")[: len(x)]
 
     return multiply
