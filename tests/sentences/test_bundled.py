@@ -1,9 +1,14 @@
 """The decoder for all-MiniLM-L6-v2 that comes with the package."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+import torch
 
 import unembed
+from unembed.runtime.device import seeded
+from unembed.sentences.attuning import attuned
 from unembed.sentences.model import BUNDLED
 from unembed.text.copies import identity
 
@@ -43,3 +48,14 @@ def test_a_walk_leaves_one_text_and_nears_the_other():
         -1,
         1,
     ]
+
+
+def test_a_copy_of_the_decoder_learns_the_wording_of_many_texts(sentences):
+    parts, unseen = unembed.SentenceModel.bundled().parts, sentences[64:96]
+    vectors = parts.encoder.standardise(parts.encoder.encode(unseen))
+    before = np.mean(parts.decoder.log_probabilities(unseen, vectors, 0.5))
+    with torch.inference_mode():
+        tuned = attuned(parts, sentences[:64], np.zeros(64, int), seeded(0))
+    assert np.mean(tuned.decoder.log_probabilities(unseen, vectors, 0.5)) > before + 5
+    assert np.mean(replace(parts.decoder).log_probabilities(unseen, vectors, 0.5)) == before
+    assert attuned(parts, sentences[:10] * 10, np.zeros(100, int), seeded(0)) is parts

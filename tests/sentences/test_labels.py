@@ -91,3 +91,22 @@ def test_sub_folders_are_labels(tmp_path):
     assert read_corpus(tmp_path).labels == ["cats", "cats", "dogs"]
     (tmp_path / "loose.txt").write_text("This is in no sub-folder.")
     assert read_corpus(tmp_path).labels is None
+
+
+def test_a_labels_rows_use_its_words_more_evenly_than_chance(model, sentences, monkeypatch):
+    def error():
+        real = Counter(" ".join(sentences[:298]).split())
+        rows = Counter(" ".join(model.sample(298, label="plain", seed=0)).split())
+        return sum(abs(rows[word] - count) for word, count in real.items())
+
+    herded = error()
+    monkeypatch.setattr("unembed.sentences.herding.MOST_DRAWS", 0)
+    assert herded < error() / 2
+
+
+def test_a_label_that_runs_out_gives_what_it_has(model):
+    found = []
+    with pytest.raises(UnembedError, match=r"of 500 new sentences, and no more for 'plain'") as error:
+        found += model.stream(500, label="plain", prefix="A dog sees the", temperature=0.1, seed=0)
+    assert f"only {len(found)} of" in str(error.value)
+    assert found

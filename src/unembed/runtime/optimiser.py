@@ -46,8 +46,9 @@ class Muon(torch.optim.Optimizer):
 
 
 class Optimiser:
-    def __init__(self, module: nn.Module, learning: Learning) -> None:
-        self.learning = learning
+    def __init__(self, module: nn.Module, learning: Learning, shared: bool = True) -> None:
+        """`shared` gradients are averaged over the processes that train together."""
+        self.learning, self.shared = learning, shared
         self.parameters = [p for p in module.parameters() if p.requires_grad]
         hidden: list[Tensor] = []
         others: list[Tensor] = []
@@ -65,7 +66,8 @@ class Optimiser:
     def update(self, loss: Tensor) -> None:
         """Take one step down the loss. A gradient that is not finite changes nothing."""
         loss.backward(inputs=self.parameters)
-        team.average([parameter.grad for parameter in self.parameters if parameter.grad is not None])
+        if self.shared:
+            team.average([parameter.grad for parameter in self.parameters if parameter.grad is not None])
         if nn.utils.clip_grad_norm_(self.parameters, self.learning.clip, foreach=True).isfinite():
             for part in self.parts:
                 part.step()

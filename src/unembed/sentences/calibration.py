@@ -6,9 +6,8 @@ sample, compare the counts with the corpus's, and move each bias by the log of t
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import torch
@@ -21,22 +20,12 @@ from unembed.sentences.drawing import draw
 from unembed.sentences.labels import token_counts
 from unembed.sentences.storage import Parts
 from unembed.text import END
-from unembed.text.tokenisers import Tokeniser
 
 MOST_TEXTS = 100_000
 STEPS = (0.7,) * 5 + (0.35,) * 3  # The last are short, so that the noise of their samples averages out.
 MOST_SAMPLES = 5000  # in a round
 # Counts added to both sides of a ratio, over all labels and within one, which keep rare tokens from swinging.
 PRIOR, LABEL_PRIOR = 2.0, 0.3
-
-
-def _whole_words(texts: Sequence[str], tokeniser: Tokeniser) -> Iterator[list[int]]:
-    """Yield each text's tokens, less those that are only part of a word."""
-    opens = [text[-1:].isalnum() for text in tokeniser.spellings]
-    continues = [text[:1].isalnum() for text in tokeniser.spellings]
-    for tokens in tokeniser.encode(texts):
-        joints = [False, *(opens[a] and continues[b] for a, b in pairwise(tokens)), False]
-        yield [token for token, sides in zip(tokens, pairwise(joints), strict=False) if not any(sides)]
 
 
 def calibrate(parts: Parts, texts: Sequence[str], labels: np.ndarray, rng: torch.Generator, deadline: float) -> Parts:
@@ -47,7 +36,7 @@ def calibrate(parts: Parts, texts: Sequence[str], labels: np.ndarray, rng: torch
     texts, labels = texts[::stride], labels[::stride]
     # A rare word is spelled in pieces. Pushing for those would make nonsense words, or give a name away.
     most = token_counts(Sequences(tokeniser.encode(texts)), labels, shape)
-    least = token_counts(Sequences(_whole_words(texts, tokeniser)), labels, shape)
+    least = token_counts(Sequences(tokeniser.whole_words(texts)), labels, shape)
     size, search = min(len(texts), MOST_SAMPLES), Search(parts.temperature)
     for step in STEPS:
         drawn = []

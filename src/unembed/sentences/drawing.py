@@ -1,6 +1,7 @@
 """Write sentences until each group of a request has its count of acceptable ones."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from unembed.text.copies import Seen, fingerprints
 from unembed.text.corpus import clean
 
 MOST_MISSES = 3000  # This many draws in a row with nothing acceptable end a request.
+FULL_ENOUGH = 0.95  # of the pools. The last few sentences, for the hardest groups, cost as much as the rest.
 
 
 class Sentence(str):
@@ -71,11 +73,30 @@ def draw(parts: Parts, request: Request, rng: torch.Generator) -> Iterator[tuple
         misses = 0 if needs.sum() < wanted else misses + len(groups)
         if misses >= MOST_MISSES:
             total = int(request.counts.sum())
-            short = f" for {names[cues.labels[0]]!r}" if cues.labels[0] in names else ""
-            raise UnembedError(
-                f"Found only {total - wanted:,} of {total:,} new sentences, and no more{short}. "
-                "Raise --temperature, ask for fewer, or train on more text."
-            )
+            raise Shortfall.of(total - wanted, total, names.get(cues.labels[0]))
+
+
+class Shortfall(UnembedError):
+    @classmethod
+    def of(cls, found: int, total: int, label: str | None) -> "Shortfall":
+        where = "" if label is None else f" for {label!r}"
+        return cls(
+            f"Found only {found:,} of {total:,} new sentences, and no more{where}. "
+            "Raise --temperature, ask for fewer, or train on more text."
+        )
+
+
+def draw_pools(parts: Parts, request: Request, fewest: np.ndarray, rng: torch.Generator) -> list[list[Sentence]]:
+    """Return about its count of sentences for each group, to choose from: `fewest` at least, unless they run out."""
+    pools: list[list[Sentence]] = [[] for _ in fewest]
+    lacking, enough = fewest.sum(), FULL_ENOUGH * request.counts.sum()
+    with suppress(Shortfall):
+        for count, (group, sentence) in enumerate(draw(parts, request, rng), 1):
+            lacking -= len(pools[group]) < fewest[group]
+            pools[group].append(sentence)
+            if count >= enough and not lacking:
+                break
+    return pools
 
 
 def _next_groups(

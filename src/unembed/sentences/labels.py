@@ -13,6 +13,7 @@ from torch import Tensor
 from unembed.decoders.protocol import NO_LABEL
 from unembed.errors import UnembedError
 from unembed.layers.ragged import Sequences
+from unembed.text import END
 
 SMOOTHING = 0.1
 FEWEST_FOR_MEAN = 10  # The mean of fewer vectors could be decoded to one of their sentences.
@@ -71,6 +72,16 @@ class Labels:
         """Share n rows out in the corpus's proportions. `offset`, from 0 to 1, settles the fractions."""
         bounds = np.cumsum([0, *(self.counts.values() or [1])])
         return np.diff((bounds * n + int(offset * bounds[-1])) // bounds[-1])
+
+    def usage(self) -> np.ndarray:
+        """Return each token's mean count in a sentence of each label, (labels, vocabulary): `fit`, undone."""
+        smoothed, sentences = self.token_scores.T.double().exp().numpy(), np.array([*self.counts.values()])
+        shares = smoothed
+        # A label's weight in the whole depends on its sentences' length, which is one over its share of END.
+        for _ in range(4):
+            whole = np.average(smoothed, 0, sentences / shares[:, END]) / (1 + SMOOTHING)
+            shares = (smoothed - SMOOTHING * whole).clip(1e-12)
+        return shares / shares[:, [END]]
 
     def scores(self, written: Sequence[Sequence[int]]) -> Tensor:
         """Return log p(tokens | label), (sentences, labels)."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import ParamSpec
 
 import numpy as np
+import torch
 from numpy.typing import ArrayLike
 
 from unembed.api import EFFORT
@@ -16,9 +17,11 @@ from unembed.runtime.device import find_device, seeded
 from unembed.runtime.folder import read_model, write_model
 from unembed.runtime.hub import located
 from unembed.sentences import requests
+from unembed.sentences.attuning import attuned
 from unembed.sentences.decoding import Cues, Search
 from unembed.sentences.drawing import Sentence, draw
 from unembed.sentences.encoding import OutsideEncoder
+from unembed.sentences.herding import herded
 from unembed.sentences.inversion import Inverter
 from unembed.sentences.rewording import Reworder
 from unembed.sentences.storage import Parts
@@ -50,7 +53,6 @@ class SentenceModel:
 
     def __init__(self, parts: Parts) -> None:
         self.parts, self._inverter = parts, Inverter(parts.encoder, parts.decoder)
-        self._reworder = Reworder(parts, parts.encoder) if isinstance(parts.encoder, OutsideEncoder) else None
 
     @classmethod
     def load(cls, folder: str | Path, *, device: str | None = None) -> "SentenceModel":
@@ -144,7 +146,7 @@ class SentenceModel:
         temperature = parts.temperature if temperature is None else temperature
         search = Search(temperature, top_p, beam, _cleaned(prefix)[0], min_length, max_length)
         request = requests.generated(parts, n, label, after and _cleaned(after)[0], search, allow_copies, rng)
-        return (sentence for _, sentence in draw(parts, request, rng))
+        return (sentence for _, sentence in herded(parts, request, rng))
 
     sample = _as_list(stream)
 
@@ -185,13 +187,15 @@ class SentenceModel:
             raise UnembedError("There is an empty text, or one without its label. Give some words for each.")
         known = labels is not None and self.labels
         numbers = np.array([*map(parts.labels.number, labels or ())]) if known else requests.read_labels(parts, own)
-        vectors = parts.encoder.standardise(parts.encoder.encode(own))
-        if toward is not None:
+        vectors, rng = parts.encoder.standardise(parts.encoder.encode(own)), seeded(seed, parts.decoder.device)
+        if toward is None:
+            parts = attuned(parts, own, numbers, rng)
+        else:
             target = np.full(len(own), parts.labels.number(toward))
             vectors += (parts.labels.offsets[target] - parts.labels.offsets[numbers]).to(vectors)
             numbers = target
         groups = None if labels is None or toward else np.unique([*map(str, labels)], return_inverse=True)[1]
-        results = self._near(requests.Wanted(own, vectors, numbers, n, distance, groups), seed)
+        results = _near(parts, requests.Wanted(own, vectors, numbers, n, distance, groups), rng)
         if labels is not None and not known:
             for label, sentences in zip(labels, results, strict=True):
                 for sentence in sentences:
@@ -206,16 +210,16 @@ class SentenceModel:
             raise UnembedError("One of the two texts is empty. Give some words for each.")
         points = requests.between(parts.encoder.standardise(parts.encoder.encode(ends)), steps)
         nearer = [ends[2 * step >= steps] for step in range(steps)]
-        found = self._near(requests.Wanted(nearer, points, np.full(steps, NO_LABEL), 1, 0.4, others=tuple(ends)), seed)
-        return Results(sentence for (sentence,) in found)
+        wanted = requests.Wanted(nearer, points, np.full(steps, NO_LABEL), 1, 0.4, others=tuple(ends))
+        return Results(sentence for (sentence,) in _near(parts, wanted, seeded(seed, parts.decoder.device)))
 
-    def _near(self, wanted: requests.Wanted, seed: int | None) -> list[list[Sentence]]:
-        parts, rng = self.parts, seeded(seed, self.parts.decoder.device)
-        # Our own encoder knows wording better than sense, so it is no judge of a rewording.
-        found = (
-            self._reworder.reword(wanted, rng) if self._reworder else draw(parts, requests.around(parts, wanted), rng)
-        )
-        results: list[list[Sentence]] = [Results() for _ in wanted.texts]
-        for row, sentence in found:
-            results[row].append(sentence)
-        return results
+
+def _near(parts: Parts, wanted: requests.Wanted, rng: torch.Generator) -> list[list[Sentence]]:
+    if isinstance(parts.encoder, OutsideEncoder):
+        found = Reworder(parts, parts.encoder).reword(wanted, rng)
+    else:  # Our own encoder knows wording better than sense, so it is no judge of a rewording.
+        found = draw(parts, requests.around(parts, wanted), rng)
+    results: list[list[Sentence]] = [Results() for _ in wanted.texts]
+    for row, sentence in found:
+        results[row].append(sentence)
+    return results

@@ -17,7 +17,7 @@ from unembed.errors import UnembedError
 from unembed.search.echoing import Echoing
 from unembed.sentences import requests
 from unembed.sentences.decoding import Cues
-from unembed.sentences.drawing import Sentence, draw
+from unembed.sentences.drawing import Sentence, draw_pools
 from unembed.sentences.encoding import OutsideEncoder
 from unembed.sentences.requests import Wanted
 from unembed.sentences.storage import Parts
@@ -92,13 +92,9 @@ class Reworder:
 
             return request.cues(rows, refusals)._replace(steer=steer)
 
-        pools: list[list[Sentence]] = [[] for _ in rows]
-        try:
-            for row, sentence in draw(self.parts, replace(request, cues=cues), rng):
-                pools[row].append(sentence)
-        except UnembedError as error:
-            if (fewest := min(map(len, pools))) < task.n:
-                raise UnembedError(f"Found only {fewest} of {task.n} rewordings of a text. Ask for fewer.") from error
+        pools = draw_pools(self.parts, replace(request, cues=cues), np.full(len(rows), task.n), rng)
+        if (fewest := min(map(len, pools))) < task.n:
+            raise UnembedError(f"Found only {fewest} of {task.n} rewordings of a text. Ask for fewer.")
         return pools
 
     def _fluency(self, texts: list[str], vectors: Tensor) -> np.ndarray:

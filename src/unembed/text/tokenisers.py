@@ -40,6 +40,18 @@ class Tokeniser:
         """Each token's text, with any space before it."""
         return self._texts([[token] for token in range(len(self))])
 
+    def whole_words(self, texts: Iterable[str]) -> Iterator[list[int]]:
+        """Yield each text's tokens, less those that are only part of a word."""
+        opens, continues = self._joining
+        for tokens in self.encode(texts):
+            joints = [False, *(opens[a] and continues[b] for a, b in itertools.pairwise(tokens)), False]
+            yield [token for token, sides in zip(tokens, itertools.pairwise(joints), strict=False) if not any(sides)]
+
+    @cached_property
+    def _joining(self) -> tuple[list[bool], list[bool]]:
+        """Whether each token ends with a letter or digit, and whether it begins with one."""
+        return [text[-1:].isalnum() for text in self.spellings], [text[:1].isalnum() for text in self.spellings]
+
     def _texts(self, sequences: Sequence[Sequence[int]]) -> list[str]:
         return self.backend.decode_batch(sequences, skip_special_tokens=False)
 
