@@ -33,8 +33,9 @@ SPELLING = 4.0  # nats for going on with a word of the text that has several tok
 NEAR_ENOUGH = 0.98, 0.65  # the cosine past which a rewording gains nothing
 NOVELTY = 0.0, 0.5  # the merit, in cosine, of having only new words
 FLUENCY = 0.1  # the merit of a nat a token
+LENGTH = 0.15  # the cost of being e times as long as the text, or as short
 JUDGING_NOISE = 0.95  # Told the vector clearly, the decoder would excuse any heap of its words.
-MARGIN, CLEAR = 2.0, 0.1  # the merit of being nearer to its own label than to any other, up to a clear lead
+MARGIN, CLEAR = 2.0, 0.2  # the merit of being nearer to its own label than to any other, up to a clear lead
 TEXTS_AT_ONCE = 64
 
 
@@ -69,6 +70,7 @@ class Reworder:
             cosines = (vectors * aims[rows]).sum(1).cpu().numpy()
             merits = cosines.clip(max=task.at(NEAR_ENOUGH))
             merits += FLUENCY * self._fluency(written, task.vectors[rows])
+            merits -= LENGTH * abs(np.log([len(text) / len(task.texts[row]) for text, row in zip(written, rows, strict=True)]))
             if centres is not None:
                 merits += MARGIN * _margins(vectors @ centres.T, groups[rows]).clip(max=CLEAR)
             for row, pool in enumerate(some, first):
