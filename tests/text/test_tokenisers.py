@@ -1,3 +1,6 @@
+import random
+import string
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -32,3 +35,19 @@ def test_words_for_reading_ignore_case():
     upper, lower = words.encode(["SHE Said", "she said"])
     assert upper == lower
     assert UNKNOWN not in lower
+
+
+def test_a_full_vocabulary_spends_its_places_on_whole_words():
+    rng = random.Random(0)
+    words = ["".join(rng.choices(string.ascii_lowercase, k=9)) for _ in range(250)]
+    texts = [" ".join(rng.sample(words, 8)) for _ in range(600)] + ["Write to Zqxjkv."]
+    tokeniser = learn_subwords(texts, 600)
+    assert len(tokeniser) <= 600
+    assert {len(tokens) for tokens in tokeniser.encode(words)} == {1}
+    assert "Zqx" not in tokeniser.definition
+    others = [*texts, "你好 <unk> é", words[0] + words[1]]
+    assert tokeniser.decode([*tokeniser.encode(others)]) == others
+
+
+def test_whole_words_leave_out_the_pieces_of_others():
+    assert SUBWORDS.decode([*SUBWORDS.whole_words(["What zebra is it?"])]) == ["What is it?"]

@@ -18,13 +18,13 @@ def blur(vectors: Tensor, noise: Tensor | float, rng: torch.Generator) -> Tensor
     return ((1 - noise) ** 0.5 * vectors + noise**0.5 * gaussian(rng, *vectors.shape)).to(vectors.dtype)
 
 
-def training_noise(count: int, exact: float, blind: float, rng: torch.Generator) -> Tensor:
-    """Draw a column of shares: `exact` of them 0, `blind` of them 1, and the rest mostly near 1.
+def training_noise(count: int, exact: float, blind: float, rng: torch.Generator, skew: float = 2) -> Tensor:
+    """Draw a column of shares: `exact` of them 0, `blind` of them 1, and the rest nearer to 1 the more the `skew`.
 
     A wide vector still identifies its text when most of it is noise, so that is where there is most to learn.
     """
     place = (uniform(rng, count, 1) - exact) / (1 - exact - blind)
-    return 1 - (1 - place.clamp(0, 1)) ** 2
+    return 1 - (1 - place.clamp(0, 1)) ** skew
 
 
 def with_dial(vectors: Tensor, noise: Tensor | float) -> Tensor:

@@ -3,7 +3,6 @@
 import math
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from unembed.decoders.protocol import Decoding
@@ -27,12 +26,13 @@ def _invert_cumulative(weights: Tensor, rng: torch.Generator) -> Tensor:
     return torch.searchsorted(cumulative, threshold)[:, 0]
 
 
-def _in_blocks(weights: Tensor) -> tuple[Tensor, Tensor]:
-    """Return the weights as (rows, blocks, BLOCK), and each block's sum."""
-    if spare := -weights.shape[1] % BLOCK:
-        weights = F.pad(weights, (0, spare))
-    blocks = weights.view(len(weights), -1, BLOCK)
-    return blocks, blocks.sum(2)
+def _in_blocks(values: Tensor, factor: float, filler: float) -> Tensor:
+    """Return the values times a factor as (rows, blocks, BLOCK), with the last block filled up, in one pass."""
+    rows, count = values.shape
+    blocks = values.new_empty(rows, count + -count % BLOCK)
+    blocks[:, count:] = filler
+    torch.mul(values, factor, out=blocks[:, :count])
+    return blocks.view(rows, -1, BLOCK)
 
 
 def _draw(blocks: Tensor, sums: Tensor, rng: torch.Generator) -> Tensor:
@@ -48,12 +48,14 @@ def pick(logits: Tensor, temperature: float, top_p: float, rng: torch.Generator)
     if temperature < 1e-3:
         return logits.argmax(1)
     if top_p >= 1:  # A draw needs no normalising, and that is half of a softmax, unless the powers leave their range.
-        blocks, sums = _in_blocks((logits * (math.log2(math.e) / temperature)).exp2_())
+        blocks = _in_blocks(logits, math.log2(math.e) / temperature, -math.inf).exp2_()
+        sums = blocks.sum(2)
         least, most = sums.amax(1).aminmax()
         if least > 1e-25 and most < 1e30:
             return _draw(blocks, sums, rng)
     p = logits.div_(temperature).softmax(1)
-    return _draw(*_in_blocks(p if top_p >= 1 else nucleus(p, top_p)), rng)
+    blocks = _in_blocks(p if top_p >= 1 else nucleus(p, top_p), 1, 0)
+    return _draw(blocks, blocks.sum(2), rng)
 
 
 @torch.no_grad()

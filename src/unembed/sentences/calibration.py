@@ -37,6 +37,7 @@ def calibrate(parts: Parts, texts: Sequence[str], labels: np.ndarray, rng: torch
     # A rare word is spelled in pieces. Pushing for those would make nonsense words, or give a name away.
     most = token_counts(Sequences(tokeniser.encode(texts)), labels, shape)
     least = token_counts(Sequences(tokeniser.whole_words(texts)), labels, shape)
+    bands = np.log2(least.sum(0) + 1).astype(int)
     size, search = min(len(texts), MOST_SAMPLES), Search(parts.temperature)
     for step in STEPS:
         drawn = []
@@ -51,7 +52,10 @@ def calibrate(parts: Parts, texts: Sequence[str], labels: np.ndarray, rng: torch
         got = token_counts(Sequences(tokeniser.encode(drawn)), their_labels, shape)
         scale = got[:, [END]] / most[:, [END]].clip(1)  # Each sentence has one END.
         low, high, total = least * scale, most * scale, got.sum(0)
-        ratios = (total.clip(low.sum(0), high.sum(0)) + PRIOR) / (total + PRIOR)
+        wanted = total.clip(low.sum(0), high.sum(0))
+        # One rare word's count says little, but words that are about as rare fall short by about as much.
+        alike = (np.bincount(bands, wanted) + 1) / (np.bincount(bands, total) + 1)
+        ratios = (wanted + PRIOR * alike[bands]) / (total + PRIOR)
         if numbers:
             ratios = ratios * ((got * ratios).clip(low, high) + LABEL_PRIOR) / (got * ratios + LABEL_PRIOR)
         leanings = parts.labels.leanings + step * parts.temperature * torch.from_numpy(np.log(ratios)).float()

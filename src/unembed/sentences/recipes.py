@@ -24,11 +24,14 @@ class Recipe:
     warm: bool = False  # start from the bundled English weights
     exact: float = 0.2  # the share of training examples whose vector has no noise
     blind: float = 0.1  # and of those whose vector is all noise
+    skew: float = 2.0  # how much the others lean toward noise
 
 
 def default_recipe(sentences: int, warm: bool = False) -> Recipe:
     """An autoencoder over subwords with the noise dial, and a dense GAN. Less text gets more regularisation."""
     embedding, reader, writer = (128, 128, 256) if sentences < 4000 and not warm else (192, 256, 512)
+    # With text enough, exact decoding comes easily, and most of the work can go to what `sample` needs.
+    exact, blind, skew = (0.2, 0.1, 2.0) if sentences < 4000 else (0.1, 0.2, 4.0)
     return Recipe(
         encoder=EncoderShape("auto", embedding, reader, width=256),
         decoder=DecoderShape(embedding, writer),
@@ -36,10 +39,13 @@ def default_recipe(sentences: int, warm: bool = False) -> Recipe:
         vocabulary=4096 if sentences < 100_000 else 8192,
         batch_size=min(max(sentences // 100, 16), 256),
         learning=Learning(2e-3 if warm and sentences < 4000 else 4e-3, weight_decay=0.1, muon=True),
-        dropout=0.3 if sentences < 4000 else 0.1 if sentences < 100_000 else 0.0,
-        temperature=0.7,
+        dropout=0.3 if sentences < 4000 else 0.1 if sentences < 20_000 else 0.05 if sentences < 100_000 else 0.0,
+        temperature=0.7 if sentences < 4000 else 0.6,
         noise=0.94,
         warm=warm,
+        exact=exact,
+        blind=blind,
+        skew=skew,
     )
 
 
@@ -55,6 +61,8 @@ def reading_recipe(sentences: int) -> Recipe:
         dropout=0.05 if large else 0.2 if sentences >= 20_000 else 0.3,
         exact=0.5,
         blind=0.03,
+        skew=2.0,
+        temperature=0.7,
     )
 
 

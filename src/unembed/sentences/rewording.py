@@ -70,7 +70,9 @@ class Reworder:
             cosines = (vectors * aims[rows]).sum(1).cpu().numpy()
             merits = cosines.clip(max=task.at(NEAR_ENOUGH))
             merits += FLUENCY * self._fluency(written, task.vectors[rows])
-            merits -= LENGTH * abs(np.log([len(text) / len(task.texts[row]) for text, row in zip(written, rows, strict=True)]))
+            merits -= LENGTH * abs(
+                np.log([len(text) / len(task.texts[row]) for text, row in zip(written, rows, strict=True)])
+            )
             if centres is not None:
                 merits += MARGIN * _margins(vectors @ centres.T, groups[rows]).clip(max=CLEAR)
             for row, pool in enumerate(some, first):

@@ -61,7 +61,9 @@ class _Teaching:
 
         def loss(rows: np.ndarray, rng: torch.Generator) -> Tensor:
             batch = sequences.batch(rows, run.device)
-            noise = training_noise(len(rows), recipe.exact, recipe.blind, rng) if decoder.shape.dial else 0.0
+            noise = (
+                training_noise(len(rows), recipe.exact, recipe.blind, rng, recipe.skew) if decoder.shape.dial else 0.0
+            )
             vectors = blur(vectors_of(rows, batch), noise, rng)
             # `decode` and `walk` know no label, so it is often hidden, most of all where the vector is clean.
             hidden = uniform(rng, len(rows), 1) < 0.7 - 0.6 * noise

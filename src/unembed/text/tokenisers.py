@@ -15,6 +15,8 @@ UNKNOWN = 1
 END_MARK = "<end of text>\n"  # No text holds it, since cleaning removes line breaks.
 UNKNOWN_MARK = "<unk>"
 LEAST_COUNT = 3  # Rarer strings stay in pieces, so that a one-off name is never stored in the vocabulary.
+LONGEST_TOKEN = 24  # bytes
+FIRST_MERGE = 258  # The two marks and the bytes come before.
 
 
 class Tokeniser:
@@ -87,21 +89,52 @@ class BorrowedTokeniser(Tokeniser):
 
 
 def learn_subwords(texts: Sequence[str], size: int) -> Tokeniser:
-    """Learn byte-pair merges over bytes, so that any text in any script comes back exactly."""
-    backend = Tokenizer(models.BPE())
-    backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-    backend.normalizer = normalizers.Prepend(" ")  # A word is the same token at the start as elsewhere.
-    backend.decoder = decoders.ByteLevel()
+    """Learn byte-pair merges over bytes, so that any text in any script comes back exactly.
+
+    Many merges are only steps toward a longer one. Where the vocabulary fills up, the last of them give their places
+    to whole words: as many as make the corpus shortest.
+    """
+    backend = _over_bytes(models.BPE())
     trainer = trainers.BpeTrainer(
         vocab_size=size,
         min_frequency=LEAST_COUNT,
         special_tokens=[END_MARK, AddedToken(UNKNOWN_MARK, normalized=True)],
         initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
-        max_token_length=24,
+        max_token_length=LONGEST_TOKEN,
         show_progress=False,
     )
     backend.train_from_iterator(texts, trainer)
-    return Tokeniser(backend.to_str())
+    merged = Tokeniser(backend.to_str())
+    if len(merged) < size:
+        return merged
+    ranks = _rank_words(_over_bytes(models.WordLevel(unk_token=UNKNOWN_MARK)), texts, 2 * size).get_vocab()
+    words = [word for word in sorted(ranks, key=ranks.__getitem__) if len(word) <= LONGEST_TOKEN]
+    rivals = [
+        merged,
+        *(_trade_merges(merged, FIRST_MERGE + (size - FIRST_MERGE) * quarters // 4, words) for quarters in (3, 2, 1)),
+    ]
+    sample = texts[:: len(texts) // 5000 + 1]
+    return min(rivals, key=lambda rival: sum(map(len, rival.encode(sample))))
+
+
+def _over_bytes(model: models.Model) -> Tokenizer:
+    backend = Tokenizer(model)
+    backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    backend.normalizer = normalizers.Prepend(" ")  # A word is the same token at the start as elsewhere.
+    backend.decoder = decoders.ByteLevel()
+    return backend
+
+
+def _trade_merges(tokeniser: Tokeniser, kept: int, words: list[str]) -> Tokeniser:
+    """Keep so many of the first tokens, and give the others' places to words, which are looked up before merging."""
+    definition = json.loads(tokeniser.definition)
+    model = definition["model"]
+    known = {token: number for token, number in model["vocab"].items() if number < kept}
+    model["merges"] = [pair for pair in model["merges"] if {*pair, "".join(pair)} <= known.keys()]
+    others = (word for word in words if word not in known)
+    model["vocab"] = known | dict(zip(others, range(kept, len(tokeniser)), strict=False))
+    model["ignore_merges"] = True
+    return Tokeniser(json.dumps(definition))
 
 
 def learn_words(texts: Sequence[str], size: int, *, exact: bool) -> Tokeniser:
@@ -115,6 +148,11 @@ def learn_words(texts: Sequence[str], size: int, *, exact: bool) -> Tokeniser:
     pattern = r" ?\w+(?:['’]\w+)*| ?--+| ?[^\w\s]" if exact else r"\w+|[^\w\s]"
     backend.pre_tokenizer = pre_tokenizers.Split(Regex(pattern), "removed", invert=True)
     backend.decoder = decoders.Fuse()
+    return Tokeniser(_rank_words(backend, texts, size).to_str())
+
+
+def _rank_words(backend: Tokenizer, texts: Sequence[str], size: int) -> Tokenizer:
+    """Number the commonest words, most frequent first."""
     trainer = trainers.WordLevelTrainer(
         vocab_size=size,
         min_frequency=LEAST_COUNT,
@@ -122,7 +160,7 @@ def learn_words(texts: Sequence[str], size: int, *, exact: bool) -> Tokeniser:
         show_progress=False,
     )
     backend.train_from_iterator((text.replace(UNKNOWN_MARK, "") for text in texts), trainer)
-    return Tokeniser(backend.to_str())
+    return backend
 
 
 def with_words(tokeniser: Tokeniser, words: Sequence[str]) -> Tokeniser:
