@@ -29,7 +29,7 @@ from unembed.sentences.requests import generated
 from unembed.text.copies import identity
 from unembed.text.corpus import read_corpus, read_texts
 
-TEMPERATURES = 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 1.0
+TEMPERATURES = 0.5, 0.6, 0.7, 0.75, 0.8, 0.83, 0.85, 0.9, 0.95, 1.0
 
 
 def trained(args, name, texts, minutes=5, labels=None):
