@@ -129,7 +129,7 @@ class SentenceModel:
     ) -> Iterator[Sentence]:
         """Write exactly n sentences, distinct and absent from the training text, ignoring case and spacing.
 
-        `sample` returns them as a list, and `stream` yields them as they are written, or with labels as they are chosen.
+        `sample` returns them as a list, and `stream` yields them as they are written or, with labels, chosen.
 
         :param label: the label of all of them. By default labels come in the corpus's proportions.
         :param prefix: the words that every sentence begins with.
