@@ -49,6 +49,10 @@ def workplace(tmp_path, monkeypatch, sentences):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("unembed.metrics.evaluate.JUDGE", MINILM)
     monkeypatch.setattr("unembed.sentences.calibration.STEPS", ())
+    monkeypatch.setattr("unembed.sentences.herding.MOST_DRAWS", 500)
+    monkeypatch.setattr("unembed.sentences.rewording.FEWEST_DRAWS", 64)
+    monkeypatch.setattr("unembed.sentences.suggestions.MOST_WORDS", 500)
+    monkeypatch.setattr("unembed.sentences.inversion.WORDS_A_ROUND", 100)
     monkeypatch.setattr("unembed.runtime.loop._Stage.train", few_steps)
 
 

@@ -42,7 +42,8 @@ def test_coin_for_each_line_goes_past_a_bad_one(run, tmp_path):
     assert "qqqqzz" in err
 
 
-def test_train_and_sample(run, tmp_path, sentences, short_training):
+def test_train_and_sample(run, tmp_path, sentences, short_training, monkeypatch):
+    monkeypatch.setattr("unembed.runtime.loop.MOST_CHECKS", 2)
     (tmp_path / "corpus.txt").write_text("".join(f"<s> {text} </s>\n" for text in sentences), "utf-8")
     code, out, err = run("train", "corpus.txt", "-o", "model", "--no-pretrained")
     assert (code, out) == (0, [])

@@ -22,6 +22,7 @@ def folder(sentences, tmp_path_factory):
     folder = tmp_path_factory.mktemp("labelled")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("unembed.runtime.loop.MOST_CHECKS", 8)
+        patch.setattr("unembed.sentences.calibration.STEPS", (0.7, 0.35))
         patch.setattr("unembed.generators.gan.Adversarial.steps_per_check", 5)
         unembed.train(texts, folder, labels=["plain"] * 300 + ["Loud"] * 100, pretrained=False)
     return folder

@@ -27,6 +27,7 @@ def test_tokens_find_their_bundled_counterparts():
 
 def test_a_warm_start_learns_from_less(monkeypatch):
     monkeypatch.setattr("unembed.runtime.loop.MOST_CHECKS", 1)
+    monkeypatch.setattr("unembed.sentences.calibration.STEPS", ())
     monkeypatch.setattr("unembed.generators.gan.Adversarial.steps_per_check", 1)
     unseen = ["the house have the money .", "i like the car you want .", "we need water ."]
     kept = []
